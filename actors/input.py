@@ -14,7 +14,7 @@ from engine.queue.events import Done, Failed, GestureFailed, Pause, Refused, Sto
 from engine.toolkit.failures import Code, Failure
 from ipc.asks import CheckClipboard, ClipboardChecked, Freed, Operate, Operated
 from ipc.client import Client
-from ipc.logs import log, logger
+from ipc.logs import log
 from ipc.messages import Envelope, Halted, Released
 
 _WHILE_HOLDING_S = 0.25
@@ -51,7 +51,6 @@ class Input(Actor):
                     self.bus.send(GestureFailed(gesture.id, problem.phrase))
                 else:
                     self.bus.send(Done(gesture.id))
-                    logger.debug("Did the {step} of message {index}", step=gesture.step, index=gesture.index)
             case Adopted() as adopted:
                 self._adopted = adopted
             case Operate() as operate:
@@ -154,10 +153,10 @@ class Input(Actor):
         points, action = self._adopted.points, gesture.action
         if isinstance(action, Click) and action.at not in points and marked.place and marked.place.contains(action.at):
             points += (action.at,)
-        sight = desktop.sight_of(self._windows, points, marked.id)
+        sight = desktop.sight_of(self._windows, points, marked.id, focus=(keys := isinstance(action, Paste | Press)))
         if reason := objection(marked, sight):
             raise _Refusal(reason)
-        if isinstance(gesture.action, Paste | Press) and sight.focus != marked.id:
+        if keys and sight.focus != marked.id:
             raise _Refusal(unfocused=True)
 
 

@@ -22,7 +22,8 @@ from ipc.client import Client
 from ipc.lending import Lender
 from ipc.messages import Envelope, Frame, Screenshot, Shot
 
-_MONITORS_EVERY_S = 2.0
+_MONITORS_EVERY_S = 5.0
+"""They are also read before each message, for a picture of the whole desktop, and when a grab fails."""
 _HOVER_PX = 8
 _CAPTURE_ERRORS = (mss.ScreenShotError, AssertionError)  # mss asserts when X is gone.
 
@@ -82,7 +83,7 @@ class Sampler(Actor):
         if self._adopted is None:
             return False
         marked = self._adopted.window
-        if reason := objection(marked, self._sight(self._adopted.points, marked.id, region.centre, shot)):
+        if reason := objection(marked, self._sight(self._adopted.points, marked.id, region.centre, shot, focus=False)):
             self.bus.send(Obstructed(id, reason))
         return reason is not None
 
@@ -106,15 +107,15 @@ class Sampler(Actor):
         if not all(on_desktop(point.around(0), self._monitors) for point in (request.at, *request.points)):
             self.bus.send(Scene(request.id, None, panels))
         elif request.points:
-            sight = self._sight(request.points, request.known, request.at, self._grab(request.at.around(0)))
+            sight = self._sight(request.points, request.known, request.at, self._grab(request.at.around(0)), focus=True)
             self.bus.send(Scene(request.id, sight.under[0], panels, sight))
         else:
             self.bus.send(Scene(request.id, self._windows.under([request.at])[0], panels))
 
-    def _sight(self, points: Sequence[Point], known: int, at: Point, part: ScreenShot) -> Sight:
+    def _sight(self, points: Sequence[Point], known: int, at: Point, part: ScreenShot, *, focus: bool) -> Sight:
         """`part` is some of the screen around `at`. Only if that is black is the whole monitor looked at."""
         black = _is_black(part) and _is_black(self._grab(monitor_at(at, self._monitors).bounds))
-        return structs.replace(sight_of(self._windows, points, known), black=black)
+        return structs.replace(sight_of(self._windows, points, known, focus=focus), black=black)
 
     def tend(self) -> float:
         if time.monotonic() >= self._next_check:
@@ -125,6 +126,9 @@ class Sampler(Actor):
         self._next_check = time.monotonic() + _MONITORS_EVERY_S
         monitors = self._windows.monitors()  # Sleeping displays may not be listed.
         if monitors and monitors != self._monitors:
+            if self._monitors:  # On X11 its buffer fits only the desktop that it started with.
+                with self._camera:
+                    self._camera = mss.MSS()
             self._monitors = monitors
             self.bus.send(Screens(monitors))
 

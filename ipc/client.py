@@ -40,6 +40,7 @@ class Client:
         self._socket.sndhwm = 0
         self._socket.rcvhwm = backlog
         self._socket.connect(ticket.endpoint)
+        self._readable = [(self._socket, int(zmq.POLLIN))]
 
     def twin(self) -> "Client":
         """For another thread to send with."""
@@ -53,7 +54,7 @@ class Client:
 
     def wait(self, timeout: float) -> bool:
         """Whether a message can be read within so many seconds."""
-        return bool(self._socket.poll(max(math.ceil(timeout * 1000), 0)))
+        return bool(zmq.zmq_poll(self._readable, max(math.ceil(timeout * 1000), 0)))
 
     def receive(self, timeout: float) -> Envelope | None:
         if not self.wait(timeout):

@@ -9,7 +9,8 @@ from ipc.board import Board
 from ipc.client import Client
 from ipc.messages import Closing, Envelope, Hello, Ping, Snapshot
 
-PING_AFTER_S = 1.0
+PING_AFTER_S = 1.1
+"""A little over the usual second between samples, so that a waiting run needs none."""
 SILENT_PINGS = 3
 """After this many unanswered pings, the supervisor is taken to be frozen or gone."""
 

@@ -180,7 +180,8 @@ def how_to_grant(missing: Sequence[Permission]) -> Phrase:
     )
 
 
-def sight_of(windows: Windows, points: Sequence[Point], known: int) -> Sight:
+def sight_of(windows: Windows, points: Sequence[Point], known: int, *, focus: bool) -> Sight:
+    """Asking for the `focus` takes several round trips on X11, and only keys depend on it."""
     under = windows.under(points)
     window = next((each for each in under if each and each.id == known), None) or windows.find(known)
-    return Sight(under, window, windows.focused(), windows.locked())
+    return Sight(under, window, windows.focused() if focus else 0, windows.locked())

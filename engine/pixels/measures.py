@@ -11,6 +11,7 @@ from engine.queue.commands import Probe
 
 Pixels = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
+Words = NDArray[np.uint32]
 
 VISIBLE_STEP = 12
 """The smallest change in grey that counts as a mark."""
@@ -29,8 +30,8 @@ class Image:
     @cached_property
     def grey(self) -> Pixels:
         grey = np.empty(self.bgra.shape[:2], np.uint8)
-        for rows in _blocks(self.bgra):
-            grey[rows] = _luma(self.bgra[rows])
+        for rows, scratch in _blocks(self.bgra):
+            grey[rows] = _luma(_packed(self.bgra[rows]), scratch)
         return grey
 
 
@@ -39,34 +40,40 @@ def grey_diff(now: Image, then: Image, probe: Probe) -> float:
     if probe.region.shape == "circle":
         distance = _distance(now.grey, then.grey)[circle(*now.grey.shape)]
         return int(distance.sum(dtype=np.uint64)) / (255 * distance.size)
-    changed = (
-        rows for rows in _blocks(now.bgra) if not np.array_equal(_packed(now.bgra[rows]), _packed(then.bgra[rows]))
-    )
-    total = sum(int(_distance(_luma(now.bgra[rows]), then.grey[rows]).sum(dtype=np.uint32)) for rows in changed)
+    total = 0
+    for rows, scratch in _blocks(now.bgra):
+        ours, theirs = _packed(now.bgra[rows]), _packed(then.bgra[rows])
+        if ours[0, 0] != theirs[0, 0] or not np.array_equal(ours, theirs):
+            total += int(_distance(_luma(ours, scratch).astype(np.uint8), then.grey[rows]).sum(dtype=np.uint32))
     return total / (255 * then.bgra[..., 0].size)
 
 
-def _blocks(bgra: Pixels) -> Iterator[slice]:
-    """Rows that stay in the processor's cache for all the passes over them."""
+def _blocks(bgra: Pixels) -> Iterator[tuple[slice, Words]]:
+    """Rows that stay in the processor's cache for all the passes over them, with room for those passes.
+
+    The room is used again, because fresh memory for each block can cost twice what the sums do.
+    """
     height, width = bgra.shape[:2]
     step = max(_BLOCK_PX // width, 1)
-    return (slice(top, top + step) for top in range(0, height, step))
+    scratch = np.empty((2, min(step, height), width), np.uint32)
+    return ((slice(top, top + step), scratch[:, : height - top]) for top in range(0, height, step))
 
 
-def _packed(bgra: Pixels) -> NDArray[np.uint32]:
+def _packed(bgra: Pixels) -> Words:
     return np.ascontiguousarray(bgra).view(np.dtype("<u4"))[..., 0]
 
 
-def _luma(bgra: Pixels) -> Pixels:
+def _luma(packed: Words, scratch: Words) -> Words:
     """BT.601, with the weights in 256ths. Whole pixels as integers are five times faster than a dot product."""
     # One multiplication weighs blue and red and adds them in the upper half of the word.
-    total, green = (packed := _packed(bgra)) & 0x00FF00FF, packed & 0xFF00
+    total: Words = np.bitwise_and(packed, 0x00FF00FF, out=scratch[0])
+    green = np.bitwise_and(packed, 0xFF00, out=scratch[1])
     total *= np.uint32(29 << 16 | 77)
     green *= np.uint32(150 << 8)
     total += green
     total += np.uint32(128 << 16)
     total >>= 24
-    return total.astype(np.uint8)
+    return total
 
 
 def marks(now: Image, then: Image, probe: Probe) -> float:

@@ -165,7 +165,11 @@ def test_what_a_sample_is_made_of(showing, record_property):
                 part("The grab", size, partial(camera.grab, box))
                 part("Into shared memory", size, partial(lender.lend, raw))
                 part("Grey and diff, all changed", size, partial(grey_diff, frame, other, Probe(Roi(*box))))
-                part("The guard", size, partial(desktop.sight_of, windows, [Point(300, 400)], windows.focused()))
+                part(
+                    "The guard",
+                    size,
+                    partial(desktop.sight_of, windows, [Point(300, 400)], windows.focused(), focus=False),
+                )
 
 
 @both_screens

@@ -91,7 +91,7 @@ def test_the_guard_sees_a_cover_the_focus_and_a_closed_window(system):
     hands(Adopted(identity := Identity.of(marked), (inside,)))
 
     def reason():
-        return str(objection(identity, desktop.sight_of(windows, [inside], marked.id)))
+        return str(objection(identity, desktop.sight_of(windows, [inside], marked.id, focus=False)))
 
     second = system.open(Point(origin.x + 30, origin.y + 30), "second")
     eventually(lambda: 'covered by "second"' in reason(), reason)

@@ -8,7 +8,7 @@ import dearpygui.dearpygui as dpg
 from engine.queue.events import Scene
 from ipc.client import Client
 from ipc.link import Link
-from ipc.messages import Log, Shown
+from ipc.messages import Shown
 from ui.look.canvas import Canvas
 from ui.look.theme import Theme
 from ui.panel.drafts import Drafts
@@ -21,17 +21,12 @@ from ui.panel.message_list import MessageList
 from ui.panel.model import Model, Page
 from ui.panel.options import PanelOptions
 from ui.panel.outside_editor import OutsideEditor
+from ui.panel.pace import Pace
 from ui.panel.queue_page import draw_queue
 from ui.panel.running_page import RunningPage
 from ui.panel.setup_page import SetupPage
 from ui.panel.tools_page import draw_tools
 from ui.panel.unfinished_page import draw_unfinished
-
-# With software GL, drawing flat out takes half a core. So the panel is quick only while it is in use.
-_QUICK_FRAME_S = 1 / 40
-_NEWS_FRAME_S = 1 / 8
-_IDLE_FRAME_S = 1 / 4
-_QUICK_FOR_S = 2.0
 
 
 class Panel:
@@ -41,9 +36,8 @@ class Panel:
         self._outside = OutsideEditor()
         self._arrange()
         self._build()
-        self._quick_until = 0.0
-        self._activity: object = None
-        self._announced = self._followed_up = False
+        self._pace = Pace(self._hear, lambda: model.page is Page.ASIDE or self._frame.attended)
+        self._announced = False
 
     def _build(self) -> None:
         self._canvas = canvas = Canvas(Theme(self._frame.scale))
@@ -61,7 +55,7 @@ class Panel:
         self._frame.viewport.show()
         while dpg.is_dearpygui_running() and not self._link.closing and not (self._link.silent and gone()):
             began = time.monotonic()
-            news = self._hear()
+            self._hear(0)
             self._arrange()
             self._describe()
             self._outside.collect()
@@ -71,17 +65,15 @@ class Panel:
             self._model.save()
             dpg.render_dearpygui_frame()
             self._announce()
-            self._rest(began, news)
+            self._rest(began)
 
-    def _hear(self) -> bool:
-        """Returns whether the log has grown."""
-        news = False
+    def _hear(self, timeout: float) -> None:
+        self._link.wait(timeout)
         for envelope in self._link.drain():
             self._model.hear(envelope)
-            news |= isinstance(envelope.message, Log)
+            self._pace.heard(envelope.message)
             if isinstance(envelope.message, Scene):
                 self._frame.hear(envelope.message)
-        return news
 
     def _arrange(self) -> None:
         model, given = self._model, self._options.job
@@ -126,17 +118,11 @@ class Panel:
                 self._announced = True
                 self._link.send(Shown())
 
-    def _rest(self, began: float, news: bool) -> None:
+    def _rest(self, began: float) -> None:
         model = self._model
         activity = (dpg.get_mouse_pos(local=False), model.page, model.queue.open, model.entries.revision)
-        if activity != self._activity or self._canvas.stirred:
-            self._activity, self._quick_until = activity, began + _QUICK_FOR_S
-        # The log scrolls to a new line only in the frame after it.
-        quick = began < self._quick_until or (news and not self._followed_up)
-        self._followed_up = quick
-        time.sleep(max(began + (_QUICK_FRAME_S if quick else _NEWS_FRAME_S) - time.monotonic(), 0))
-        if not quick and model.page in (Page.RUNNING, Page.TOOLS, Page.LOOP):
-            self._link.wait(began + _IDLE_FRAME_S - time.monotonic())
+        typing = model.page not in (Page.RUNNING, Page.TOOLS, Page.LOOP)
+        self._pace.rest(began, activity, stirred=self._canvas.stirred, typing=typing)
 
 
 def show(link: Link, options: PanelOptions, gone: Callable[[], bool] = lambda: False) -> None:

@@ -12,6 +12,7 @@ from engine.queue.events import Scene
 from engine.target import Target, input_area
 from ipc.link import Link
 from ipc.logs import log
+from ui.look.attention import Attention
 from ui.look.theme import PAGE
 from ui.look.viewport import open_viewport
 from ui.panel import compact
@@ -35,6 +36,7 @@ class Frame:
         self._border = Rect(0, -30, 0, 30)
         """The frame of a window with no content."""
         self._asks, self._next_ask = 0, 0.0
+        self._attention: Attention | None = None
         self._roomy: Rect | None = None
         self._arranged: tuple[object, ...] = ()
 
@@ -42,6 +44,10 @@ class Frame:
     def _monitors(self) -> tuple[Monitor, ...]:
         assert self._link.board.screens
         return self._link.board.screens.monitors
+
+    @property
+    def attended(self) -> bool:
+        return self._attention is None or self._attention.is_on(self.viewport.content())
 
     def measure(self) -> None:
         """Dear PyGui cannot tell how large the frame is, so the sampler is asked."""
@@ -57,6 +63,7 @@ class Frame:
             self._border = Rect(
                 frame.x - content.x, frame.y - content.y, frame.width - content.width, frame.height - content.height
             )
+            self._attention = Attention(own.id)
             self.measured, self._elders = True, (len(scene.panels) - 1) * self._attached
 
     def roomy(self) -> None:

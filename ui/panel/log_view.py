@@ -1,13 +1,13 @@
 """The recent log."""
 
-import time
 from collections import deque
 
 import dearpygui.dearpygui as dpg
 
 from ipc.messages import Log
 from ui.look.canvas import Box, Canvas
-from ui.look.theme import BAD, FAINT, WARN
+from ui.look.theme import BAD, FAINT, LINE_HEIGHTS, WARN
+from ui.text import clock
 from ui.words import Words
 
 _COLOURS = {"warning": WARN, "error": BAD}
@@ -23,6 +23,8 @@ class LogView:
     def draw(self, parent: str, box: Box, log: deque[Log], words: Words) -> None:
         canvas, lines = self._canvas, self._lines
         pane = canvas.pane("log", parent, box, "well", scrolls=True)
+        # The scroll follows a frame late, and frames may be a second apart, so the next line's room is kept free.
+        canvas.widget(dpg.add_spacer, "log.end", pane, (0, 0, 0, LINE_HEIGHTS["small"]), pos=[])
         # Lines leave at the top and arrive at the bottom, so only those are touched.
         while lines and (words is not self._words or not log or lines[0][0] is not log[0]):
             dpg.delete_item(lines.popleft()[1])
@@ -30,9 +32,13 @@ class LogView:
             dpg.delete_item(lines.pop()[1])
         self._words = words
         for entry in list(log)[len(lines) :]:
-            line = f"{time.strftime('%H:%M:%S', time.localtime(entry.at))}  {words.of(entry.phrase)[:_LINE_CHARS]}"
+            line = f"{clock(entry.at)}  {words.of(entry.phrase)[:_LINE_CHARS]}"
             text = dpg.add_text(
-                line, parent=pane, color=_COLOURS.get(entry.level, FAINT), wrap=canvas.theme.px(box[2] - 30)
+                line,
+                parent=pane,
+                before="log.end",
+                color=_COLOURS.get(entry.level, FAINT),
+                wrap=canvas.theme.px(box[2] - 30),
             )
             dpg.bind_item_font(text, canvas.theme.fonts["small"])
             lines.append((entry, text))
