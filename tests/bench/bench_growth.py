@@ -1,54 +1,115 @@
-"""What grows with use. `pytest tests/bench/bench_growth.py` takes about half an hour."""
+"""What grows with use. `pytest -n 2 tests/bench/bench_growth.py` takes about 40 minutes."""
 
 import contextlib
+import json
 import statistics
 import time
+from typing import NamedTuple
 
 import pytest
 
 from engine.job import Timing
+from engine.queue.commands import State
 from engine.queue.events import Stop
 from ipc.messages import Halted
+from ipc.trace.reader import Trace
 from tests.support.agent import Agent
+from tests.support.tapes import write_trace
 from tests.support.waiting import eventually
 from tests.support.world import World
 from tools import control
+from tools.replay.comparing import compare
+from ui.report.page import render
+from ui.report.story import read_story
+from ui.words import Words
 
 pytestmark = pytest.mark.timeout(7200)
 
 
-def footprint(product):
-    processes = product.processes()
-    memory = sum(each.memory_full_info().uss for each in processes) / 2**20
-    handles, threads = sum(each.num_fds() for each in processes), sum(each.num_threads() for each in processes)
-    return f"{memory:.1f} MB, {handles} handles, {threads} threads"
+class Footprint(NamedTuple):
+    memory: float
+    handles: int
+    threads: int
+    cpu: float
+
+    @classmethod
+    def of(cls, product):
+        each = [
+            (process.memory_full_info().uss / 2**20, process.num_fds(), process.num_threads(), sum(process.cpu_times()))
+            for process in product.processes()
+        ]
+        return cls(*map(sum, zip(*each, strict=True)))
 
 
-def test_a_hundred_thousand_samples(chat, start, record_property):
+@pytest.fixture
+def note(record_property):
+    """Records a footprint, and fails if it has grown since the first."""
+    seen = []
+
+    def note(row, product):
+        seen.append(now := Footprint.of(product))
+        cells = (f"{now.memory:.1f} MB", now.handles, now.threads, f"{now.cpu:.0f} s")
+        for column, cell in zip(("Private memory", "Handles", "Threads", "CPU so far"), cells, strict=True):
+            record_property("After", (row, column, str(cell)))
+        first = seen[0]
+        assert now.memory < 1.05 * first.memory and now.handles <= first.handles and now.threads <= first.threads, seen
+
+    return note
+
+
+def test_a_hundred_thousand_samples(chat, start, note):
     product = start("run", chat.job("x", timing=Timing(0.1, 0.3, 240)), "--no-panel", "--json")
-    for count in (5000, 50_000, 100_000):
+    for count in (10_000, 50_000, 100_000):
         eventually(lambda count=count: len(product.output) > count + 10, limit=3000)
-        record_property("Soak", (f"After {count:,} samples", "All processes", footprint(product)))
+        note(f"{count:,} samples", product)
 
 
-def test_two_thousand_messages(chat, start, record_property):
-    chat.reset(replyMs=200)
-    messages, hold = [f"Message {n}" for n in range(2010)], {"rule": "ready", "hold_s": 0.1, "start_timeout_s": 2}
-    product = start("run", chat.job(*messages, timing=Timing(0.1, 0.05), hold=hold), "--no-panel")
-    for count in (200, 1000, 2000):
-        assert chat.server.wait(lambda count=count: len(chat.received) >= count, 3000), product.errors[-500:]
-        record_property("Soak", (f"After {count:,} messages", "All processes", footprint(product)))
-    assert chat.received[:2000] == messages[:2000]
+def test_two_thousand_messages(chat, start, note):
+    messages = [f"Message {n}" for n in range(2000)]
+    product = start("run", chat.job(*messages, timing=Timing(0.1, 0.05, 20), hold={"hits": 1}), "--no-panel", "--json")
+    read = 0
+
+    def waiting():
+        nonlocal read
+        new = product.output[read:]
+        read += len(new)
+        return any(json.loads(line).get("state") == "WaitingHold" for line in new)
+
+    for count in range(1, len(messages) + 1):
+        eventually(waiting, lambda: product.errors[-500:])
+        if count in (200, 1000, 2000):
+            note(f"{count:,} messages", product)
+        chat.finish()
+    assert product.exit_code() == 0 and chat.received == messages
 
 
-def test_ten_times_as_much(record_property):
-    def run(count):
-        began, world = time.process_time(), World()
+def cost(work):
+    def once():
+        began = time.process_time()
+        work()
+        return time.process_time() - began
+
+    return min(once() for _ in range(3))
+
+
+def test_ten_times_as_much(record_property, tmp_path):
+    def queue(count):
+        world = World()
         world.diff = 1.0
         world.start(*map(str, range(count)))
         while world.turn():
-            pass
-        return time.process_time() - began
+            world.tape.clear()
+            world.history.clear()
+        assert world.state is State.IDLE
+
+    def reading(hours):
+        path = write_trace(tmp_path / "t.trace", World().start("x").until(State.WAITING_HOLD).wait(3600 * hours).tape)
+        with Trace(path) as trace:
+            return {
+                "replay": cost(lambda: compare(trace)),
+                "the report": cost(lambda: render(read_story(trace), Words("en"))),
+                "`--continue`": cost(trace.ledger),
+            }
 
     def tell(count):
         with contextlib.ExitStack() as stack:
@@ -61,7 +122,13 @@ def test_ten_times_as_much(record_property):
                 times.append(time.perf_counter() - began)
         return statistics.median(times)
 
-    record_property("Ten times", ("Messages, 500 to 5,000, in the scheduler", "Costs", f"{run(5000) / run(500):.1f}×"))
+    def ratio(row, few, many):
+        record_property("Ten times the", (row, "Costs", f"{many / few:.1f}×"))
+
+    ratio("Messages, from 500, in the scheduler", cost(lambda: queue(500)), cost(lambda: queue(5000)))
+    short, long = reading(1), reading(10)
+    for name in short:
+        ratio(f"Trace, from 1 h, for {name}", short[name], long[name])
     with Agent() as agent:
         agent.does("wait", ms=0)
-        record_property("Ten times", ("Attached UIs, 5 to 50, to tell them all", "Costs", f"{tell(50) / tell(5):.1f}×"))
+        ratio("Attached UIs, from 5, to tell them all of a Stop", tell(5), tell(50))

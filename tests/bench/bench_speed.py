@@ -3,10 +3,11 @@
 import os
 import statistics
 import subprocess
+import sys
 import threading
 import time
 import tracemalloc
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import cv2
 import mss
 import numpy as np
 import pytest
+import zmq
 from PIL import ImageChops, ImageGrab, ImageStat
 
 from actors import desktop
@@ -51,6 +53,11 @@ def timed(work, count, between=lambda: None):
         work()
         times.append((time.perf_counter() - began) * 1000)
     return times[1:]
+
+
+def spent(process):
+    """Its CPU time, in ns."""
+    return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{process.pid}/task").glob("*/schedstat"))
 
 
 def quantile(times, percent):
@@ -172,6 +179,37 @@ def test_what_a_sample_is_made_of(showing, record_property):
                 )
 
 
+def test_what_the_bus_alone_costs(alone):
+    """Bare ZeroMQ with CURVE, between two processes that do nothing else. A sample at 1 Hz makes seven such trips."""
+    script = """
+import sys, zmq
+hub = zmq.Context().socket(zmq.ROUTER)
+hub.curve_secretkey, hub.curve_server = sys.stdin.buffer.read(), True
+print(hub.bind_to_random_port("tcp://127.0.0.1"), flush=True)
+zmq.proxy(hub, hub)
+"""
+    pipe, (public, secret) = subprocess.PIPE, zmq.curve_keypair()
+    with subprocess.Popen([sys.executable, "-c", script], stdin=pipe, stdout=pipe) as echo, ExitStack() as stack:
+        stack.callback(echo.kill)
+        with echo.stdin:
+            echo.stdin.write(secret)
+        peer = stack.enter_context(stack.enter_context(zmq.Context()).socket(zmq.DEALER))
+        peer.curve_serverkey, (peer.curve_publickey, peer.curve_secretkey) = public, zmq.curve_keypair()
+        peer.connect(f"tcp://127.0.0.1:{int(echo.stdout.readline())}")
+
+        def trips(count):
+            for _ in range(count):
+                peer.send(bytes(200))
+                peer.recv()
+
+        took = timed(lambda: trips(3), 90, lambda: time.sleep(1 / 30))
+        before = spent(echo) + time.process_time_ns()
+        timed(lambda: trips(7), 14, lambda: time.sleep(1))
+        share = (spent(echo) + time.process_time_ns() - before) / 15e7
+    alone("Bare ZeroMQ: a sample's three trips", f"p50 {statistics.median(took):.2f} ms")
+    alone("Bare ZeroMQ: seven trips a second", f"{share:.2f}% of a core")
+
+
 @both_screens
 def test_screenshot(showing, screen, tmp_path, versus):
     with showing(2560, 1440), mss.MSS() as camera, Agent() as agent:
@@ -213,12 +251,17 @@ def test_text(showing, screen, versus):
         def click():
             agent.does("operate", action="click", target={"text": "Start building"})
 
+        def find():
+            assert agent.does("wait", mode="text", text="Start building")["matches"]
+
         click()
-        still, changed = timed(click, 30, lambda: time.sleep(0.3)), timed(click, 15, lambda: server.order("tick"))
+        still, changed = timed(find, 30, lambda: time.sleep(0.3)), timed(find, 15, lambda: server.order("tick"))
+        clicked = timed(click, 30, lambda: time.sleep(0.3))
         engine = rapidocr.RapidOCR(params=paths | {"Global.log_level": "error"})
         theirs = timed(lambda: engine(np.asarray(camera.grab(camera.monitors[0]))[..., :3].copy()), 3)
-        versus(f"Click on a text, unchanged, {screen}", still, "rapidocr", theirs)
-        versus(f"Click on a text, small change, {screen}", changed, "rapidocr", theirs)
+        versus(f"Find a text, unchanged, {screen}", still, "rapidocr", theirs)
+        versus(f"Find a text, small change, {screen}", changed, "rapidocr", theirs)
+        versus(f"Find and click a text, unchanged, {screen}", clicked, "rapidocr", theirs)
 
 
 @pytest.mark.parametrize("screen", ["busy"])
@@ -270,9 +313,6 @@ def test_waiting(chat, start, record_property, panel):
     product = start("run", chat.job("x", timing=Timing()), "--json", *["--no-panel"] * (not panel))
     product.reaches("WaitingHold")
     time.sleep(5)
-
-    def spent(process):
-        return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{process.pid}/task").glob("*/schedstat"))
 
     before = {each: spent(each) for each in product.processes()}
     time.sleep(30)
