@@ -11,8 +11,9 @@ from actors.looping.secrecy import Scrubber
 from actors.looping.shelf import Shelf
 from actors.looping.worker import Worker
 from engine.files import logs
+from engine.loop.commands import Command, File, Note, Order, Save
 from engine.loop.limits import is_limit_message
-from engine.loop.machine import Command, File, Machine, Note, Order, Save
+from engine.loop.machine import Machine
 from engine.loop.messages import Correct, Filed, LoopStatus, Replied, WorkerEvent
 from engine.loop.settings import Settings
 from engine.phrase import BadInput, Problem, say

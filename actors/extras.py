@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from engine.phrase import Phrase, say
+from engine.phrase import BadInput, Phrase, say
 
 _MODULES = {
     "ocr": ("rapidocr", "onnxruntime"),
@@ -24,3 +24,8 @@ def lacking(extra: str) -> Phrase | None:
     return say(
         'That needs the {extra} extra. In the folder of holdcue\'s source, run: uv tool install ".[all]"', extra=extra
     )
+
+
+def require(*extras: str) -> None:
+    for advice in filter(None, map(lacking, extras)):
+        raise BadInput(advice)

@@ -11,8 +11,9 @@ from msgspec import structs
 from actors import desktop, extras, holding, spawn
 from actors.actor import PULSE_S, Kit
 from actors.crew import Crew, Loss
+from actors.front import Front
 from actors.herald import Herald
-from actors.processes import LOCATOR, OVERLAY, PANEL, Lineup, ProcessSpec
+from actors.processes import LOCATOR, Lineup
 from actors.recorder import Recorder, TraceOptions
 from actors.steward import Steward, without_text
 from actors.usher import Usher
@@ -24,6 +25,7 @@ from ipc import connection, logs
 from ipc.asks import Inspect, Knock, Operate, Operated, Page, Use
 from ipc.board import Board
 from ipc.fence import Fence
+from ipc.home import unwritable
 from ipc.hub import Hub
 from ipc.latch import Latch
 from ipc.logfile import LogFile
@@ -33,8 +35,6 @@ from ipc.messages import (
     Envelope,
     Hello,
     Log,
-    Mark,
-    Marked,
     Permissions,
     Quit,
     Ready,
@@ -70,28 +70,24 @@ class Supervisor:
         self._steward = Steward(self.hub.post, lineup.has(Role.INPUT))
         self._herald = Herald(self.board, wording) if lineup.has(Role.SAMPLER) else None
         self._crew = Crew(self.hub, self._kit, lineup.actors)
+        self._front = Front(self.hub, self.board)
         self._log = LogFile(self.board.run)
         self._connection_file = connection_file
-        self._panel: spawn.Child | None = None
-        self._panel_shown = False
-        self._overlay: spawn.Child | None = None
         self._quitting = False
         self._failure: Phrase | None = None
         self._clipboard_borrowed = False
         self._next_roll_call = 0.0
+        logs.start_logging(Role.SUPERVISOR.value, self.hub.post)
 
-    def serve(self, panel_args: tuple[object, ...] | None, *, for_tools: bool = False) -> Phrase | None:
+    def serve(self, panel_options: object, *, for_tools: bool = False) -> Phrase | None:
         """Run until told to quit or the panel closes, or `for_tools`, until the last tool client has left.
 
         Returns what went wrong, if that ended it.
         """
-        logs.start_logging(Role.SUPERVISOR.value, self.hub.post)
         try:
             self._crew.start()
-            if panel_args is not None:
-                self._panel = self._open(PANEL, panel_args)
-            if warning := desktop.current().prepare_process():
-                logs.log(warning, "warning")
+            if panel_options is not None:
+                self._front.open_panel(panel_options)
             if self._lineup.has(Role.INPUT):
                 self._check_permissions()
                 self._recorder.offer_unfinished()
@@ -133,13 +129,13 @@ class Supervisor:
             self._herald.hear(envelope.message)
         self._usher.hear(envelope)
         self._steward.hear(envelope)
+        self._front.hear(envelope)
         match envelope.message:
             case Log() as entry:
                 self._log.write(entry)
             case Hello() if envelope.sender != Role.UI:
                 self._greeted(envelope.sender)
-            case Shown() if not self._panel_shown:
-                self._panel_shown = True
+            case Shown() if self.board.ready is None:
                 self._check_ready()
             case Started(job):
                 self._clipboard_borrowed = True
@@ -151,14 +147,6 @@ class Supervisor:
                 self._clipboard_borrowed = True
             case Released():
                 self._clipboard_borrowed = self._run_is_open
-            case Mark() as mark if self._overlay is None:
-                if self.board.running:
-                    self.hub.post(Marked(None))
-                else:
-                    self._overlay = self._open(OVERLAY, (mark,))
-            case Marked() if self._overlay and envelope.sender == Role.UI:
-                self._overlay.kill()  # It has had its say, and the next Mark must find it gone.
-                self._overlay = None
             case AskPermission(name):
                 desktop.current().ask_permission(name)
             case Unfit(reason):
@@ -170,9 +158,6 @@ class Supervisor:
     def _run_is_open(self) -> bool:
         return self.board.started is not None and self.board.finished is None
 
-    def _open(self, spec: ProcessSpec, args: tuple[object, ...]) -> spawn.Child:
-        return spawn.Child(spec, self.hub.ticket(spec.role), args, self.hub.wake)
-
     def _greeted(self, name: str) -> None:
         self._crew.greeted(name)
         if name == Role.SCHEDULER:  # Its predecessor's last words may have arrived after its death.
@@ -182,7 +167,7 @@ class Supervisor:
 
     def _check_ready(self) -> None:
         sees = self.board.screens or not self._lineup.has(Role.SAMPLER)
-        if self._crew.ready and sees and (self._panel_shown or not self._panel):
+        if self._crew.ready and sees and self._front.ready:
             if self.board.ready is None:
                 self._announce()
             if self.board.screens:
@@ -194,7 +179,7 @@ class Supervisor:
         try:
             connection.announce(self._connection_file, self.hub.ticket(Role.UI), self.board.run, display)
         except OSError as error:
-            self._quit(say("The connection file could not be written: {reason}.", reason=error.strerror or ""))
+            self._quit(unwritable(self._connection_file, error))
         logs.logger.debug("Ready on display {display}", display=display)
 
     def _check_permissions(self) -> None:
@@ -211,19 +196,10 @@ class Supervisor:
         for loss in self._crew.losses():
             if not self._quitting:
                 self._recover(loss)
-        if self._overlay and self._overlay.exit_code is not None:
-            if self._overlay.exit_code:
-                logs.log(say("The calibration overlay failed. The log has the details."), "error")
-                self.hub.post(Marked(None))
-            self._overlay = None
-        if self._panel and (code := self._panel.exit_code) is not None:
-            # With the panel gone, its user has lost the Stop button.
-            died = say("The panel died (exit code {code}).", code=code)
-            if not self._panel_shown:
-                died = say(
-                    "The panel could not open. `holdcue doctor` says why, and `run --no-panel` works without it."
-                )
-            self._quit(self._blame(died) if code else None)
+        self._front.tend()
+        if self._front.panel_has_closed:  # Its user has lost the Stop button.
+            failure = self._front.panel_failure
+            self._quit(failure and self._blame(failure))
 
     def _recover(self, loss: Loss) -> None:
         if loss.name == Role.LOCATOR:  # A queue only looks through it, so nothing is left in doubt.
@@ -267,7 +243,7 @@ class Supervisor:
 
     def _wind_down(self) -> None:
         self._quit(say("A bug ended the supervisor."))  # Unless it is quitting already
-        children = [*self._crew.children, *filter(None, (self._panel, self._overlay))]
+        children = [*self._crew.children, *self._front.children]
         alive = {child.spec.name for child in children if child.exit_code is None}
         try:
             self._serve_until(lambda: not self._run_is_open or Role.SCHEDULER not in alive, _WIND_DOWN_S / 2)
@@ -280,7 +256,7 @@ class Supervisor:
                 self._herald.close(lambda: self.hub.serve(0.02))
             self.hub.post(Closing(self._failure))
             self._serve_until(lambda: all(child.exit_code is not None for child in children), _GOODBYE_S)
-            self._serve_until(lambda: not self._panel or self._panel.exit_code is not None, _PANEL_GOODBYE_S)
+            self._serve_until(lambda: not self._front.panel_is_open, _PANEL_GOODBYE_S)
         finally:
             for child in children:
                 child.kill()

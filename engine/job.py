@@ -61,10 +61,14 @@ def sendable(entries: Iterable[str]) -> tuple[str, ...]:
     messages = tuple(entry for entry in entries if entry.strip())
     if len(messages) > MAX_MESSAGES:
         raise BadInput(
-            say("There are {count} messages. The limit is {limit}.", count=len(messages), limit=MAX_MESSAGES)
+            say(
+                "There are {count} messages, which is over the limit of {limit}.",
+                count=len(messages),
+                limit=MAX_MESSAGES,
+            )
         )
     if sum(map(len, messages)) > MAX_TOTAL_CHARS:
-        raise BadInput(say("The messages hold more than the limit of {limit} characters.", limit=MAX_TOTAL_CHARS))
+        raise BadInput(say("The messages are over the limit of {limit} characters.", limit=MAX_TOTAL_CHARS))
     for index, message in enumerate(messages, 1):
         if len(message) > MAX_MESSAGE_CHARS:
             raise BadInput(

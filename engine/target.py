@@ -47,9 +47,16 @@ class Target(Struct, frozen=True, omit_defaults=True):
 def check_shape(target: Target) -> None:
     """The checks that need no display."""
     if not target.roi.area:
-        raise BadInput(say("The ROI is empty ({roi}). Recalibrate it.", roi=str(target.roi)))
+        raise BadInput(
+            say("The ROI is empty ({roi}). Recalibrate it by marking the target again.", roi=str(target.roi))
+        )
     if target.input_area is not None and not target.input_area.area:
-        raise BadInput(say("The input area is empty ({area}). Recalibrate it.", area=str(target.input_area)))
+        raise BadInput(
+            say(
+                "The input area is empty ({area}). Recalibrate it by marking the target again.",
+                area=str(target.input_area),
+            )
+        )
     for chord in (target.send, target.paste):
         if isinstance(chord, str):
             parse_chord(chord)
@@ -59,13 +66,30 @@ def check_target(target: Target, monitors: Sequence[Monitor]) -> None:
     """Raise BadInput, naming the culprit, unless every mark lies on the desktop."""
     check_shape(target)
     if not on_desktop(target.roi, monitors):
-        raise BadInput(say("The ROI {roi} is not on the desktop. Recalibrate it.", roi=str(target.roi)))
+        raise BadInput(
+            say("The ROI {roi} is not on the desktop. Recalibrate it by marking the target again.", roi=str(target.roi))
+        )
     if not on_desktop(target.input.around(0), monitors):
-        raise BadInput(say("The input point {at} is not on the desktop. Recalibrate it.", at=str(target.input)))
+        raise BadInput(
+            say(
+                "The input point {at} is not on the desktop. Recalibrate it by marking the target again.",
+                at=str(target.input),
+            )
+        )
     if isinstance(target.send, Point) and not on_desktop(target.send.around(0), monitors):
-        raise BadInput(say("The send point {at} is not on the desktop. Recalibrate it.", at=str(target.send)))
+        raise BadInput(
+            say(
+                "The send point {at} is not on the desktop. Recalibrate it by marking the target again.",
+                at=str(target.send),
+            )
+        )
     if target.input_area is not None and not on_desktop(target.input_area, monitors):
-        raise BadInput(say("The input area {area} is not on the desktop. Recalibrate it.", area=str(target.input_area)))
+        raise BadInput(
+            say(
+                "The input area {area} is not on the desktop. Recalibrate it by marking the target again.",
+                area=str(target.input_area),
+            )
+        )
 
 
 def input_area(target: Target, window: Rect | None, monitors: Sequence[Monitor]) -> Rect:

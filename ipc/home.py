@@ -1,13 +1,15 @@
 """Where holdcue keeps things, and how it writes them."""
 
+import contextlib
 import os
 import secrets
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
 from engine.files.text import reason_of
-from engine.phrase import BadInput, say
+from engine.phrase import BadInput, Phrase, say
 
 
 def folder(
@@ -59,6 +61,19 @@ def write_whole(path: Path, data: bytes, *, durable: bool = True) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def unwritable(path: Path, error: Exception) -> Phrase:
+    return say("{path} could not be written: {reason}.", path=str(path), reason=reason_of(error))
+
+
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """For a place that the user has named, so that a failure there is bad input."""
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(unwritable(path, error)) from None
 
 
 def sync_folder(path: Path) -> None:

@@ -99,7 +99,7 @@ def _steer_loop(link: Link, message: BusMessage, obeyed: Callable[[LoopStatus], 
 def add(link: Link, text: str) -> None:
     if (before := link.board.loop) and link.board.looping:
         if len(text) > MAX_CORRECTION_CHARS:
-            raise BadInput(say("A correction may have {limit} characters.", limit=MAX_CORRECTION_CHARS))
+            raise BadInput(say("The correction is over the limit of {limit} characters.", limit=MAX_CORRECTION_CHARS))
         _steer_loop(link, Correct(text), lambda loop: loop.corrections > before.corrections)
         return
     _need_queue(link)

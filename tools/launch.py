@@ -9,7 +9,7 @@ from actors.recorder import TraceOptions
 from actors.supervisor import Supervisor
 from engine.keys import parse_chord
 from engine.phrase import BadInput, Problem
-from ipc import connection
+from ipc import connection, logs
 from ipc.client import Client
 from ipc.link import Link
 from ipc.messages import Quit
@@ -36,7 +36,7 @@ def launch(
     lineup: Lineup | None = None,
 ) -> Exit:
     system = desktop.current()
-    system.prepare_process()
+    warning = system.prepare_process()
     hotkey = "+".join(parse_chord(hotkey))
     if lineup is None or lineup.has(Role.INPUT):
         _check_desktop(panel)
@@ -46,6 +46,8 @@ def launch(
     interrupted = threading.Event()
     with connection.claim_display(lineup.place) as connection_file:
         supervisor = Supervisor(lineup, hotkey, connection_file, traces or TraceOptions(), Words(system_language()).of)
+        if warning:
+            logs.log(warning, "warning")
 
         def drive() -> None:
             try:
@@ -65,7 +67,7 @@ def launch(
         thread = threading.Thread(target=drive, daemon=True)
         with on_signals(interrupt, supervisor.hub.wake_handle):
             thread.start()
-            failure = supervisor.serve(None if panel is None else (panel,), for_tools=for_tools)
+            failure = supervisor.serve(panel, for_tools=for_tools)
             thread.join(_DRIVER_GOODBYE_S)
     finished = supervisor.board.loop or supervisor.board.finished
     if failure:

@@ -1,6 +1,5 @@
-"""What is behind `holdcue` and `holdcue run`."""
+"""`holdcue run`: starting a job, or going on from where its last run got to."""
 
-import contextlib
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,17 +9,16 @@ from msgspec import structs
 from actors.recorder import TraceOptions
 from engine.job import Job
 from engine.phrase import BadInput, say
-from engine.queue.commands import Finished, Rejected
+from engine.queue.commands import Finished
 from engine.queue.events import Choice, Continuation, Start
-from ipc.link import Link
-from ipc.messages import Quit, Unfinished
+from ipc.messages import Unfinished
 from ipc.trace import store
 from ipc.trace.writer import check_replaceable
 from tools.exits import Exit, tell
+from tools.following import follow
 from tools.launch import launch
 from ui.panel.options import PanelOptions
 from ui.terminal.events import JsonEvents
-from ui.terminal.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -70,12 +68,9 @@ def run_job(job: Job, asked: Asked) -> Exit:
 
 
 def _mention_earlier_run(origin: str) -> None:
-    with contextlib.suppress(BadInput):
-        found = store.run_of(origin, "")
-        if found and (progress := found[1].progress).begun and not progress.complete:
-            tell(
-                f"note: Its last run stopped at message {progress.first}. This one starts from 1; --continue would not."
-            )
+    if found := store.latest_unfinished(origin):
+        first = found[1].progress.first
+        tell(f"note: Its last run stopped at message {first}. This one starts from 1; --continue would not.")
 
 
 def _unfinished(job: Job, origin: str, file: Path) -> Unfinished:
@@ -96,32 +91,3 @@ def _unfinished(job: Job, origin: str, file: Path) -> Unfinished:
     job = structs.replace(job if job.target else earlier, messages=messages, target=target)
     job = structs.replace(job, looks=earlier.looks or job.looks)
     return Unfinished(path.stem, structs.replace(ledger.progress, job=job))
-
-
-def await_ready(link: Link) -> None:
-    if link.board.ready is None:
-        link.until(lambda _: link.board.ready, patient=True)
-
-
-def follow(link: Link, start: Start | None, *, json: bool, stay: bool) -> None:
-    """Start the run if there is one, and show what happens. With `stay`, go on after it has finished."""
-    events = JsonEvents(sys.stdout) if json else None
-    await_ready(link)
-    if start:
-        link.send(start)
-    with Progress(link.board, sys.stderr, "Ctrl-C stops.") as progress:
-        for envelope in link.follow(patient=True):
-            message = envelope.message
-            if isinstance(message, Rejected) and start and not message.token and link.board.started is None:
-                raise BadInput(message.reason)
-            progress.show(message)
-            if events:
-                events.show(message)
-            if isinstance(message, Finished) and not stay:
-                link.send(Quit())  # And go on showing the log, which may yet say that on_event failed.
-
-
-def stand_by(link: Link) -> None:
-    """Say nothing. The panel is the whole interface."""
-    for _ in link.follow(patient=True):
-        pass

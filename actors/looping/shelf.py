@@ -9,13 +9,13 @@ from typing import cast
 
 import msgspec
 
-from engine.files.text import read_text, reason_of
+from engine.files.text import read_text
 from engine.loop import checkpoint, markdown
 from engine.loop.checkpoint import Checkpoint
 from engine.loop.messages import Kind
 from engine.loop.template import faults_of_request
 from engine.phrase import BadInput, Phrase, Problem, say
-from ipc.home import write_whole
+from ipc.home import unwritable, write_whole
 
 _STAMP = "%Y-%m-%dT%H_%M_%S"
 _KIND = re.compile(r"(?:^|[\W_])(request|response|error)(?:\W+\d*\W*)?\.(?:md|markdown|txt)$", re.IGNORECASE)
@@ -90,7 +90,7 @@ class Shelf:
             self.path.mkdir(exist_ok=True)  # The agent may have cleaned it away.
             write_whole(self._checkpoint, msgspec.json.encode(state))
         except OSError as error:
-            raise _unwritten(self._checkpoint, error) from None
+            raise Problem(unwritable(self._checkpoint, error)) from None
 
     def add(self, kind: Kind, text: str) -> Path:
         """Its time is moved on if need be, so that the names keep the files' order."""
@@ -107,7 +107,7 @@ class Shelf:
                 at += timedelta(seconds=1)
             draft.unlink(missing_ok=True)
         except OSError as error:
-            raise _unwritten(self.path, error) from None
+            raise Problem(unwritable(self.path, error)) from None
         self._latest = at
         return path
 
@@ -123,7 +123,3 @@ def _give_name(draft: Path, path: Path) -> bool:
             return False
         draft.rename(path)
     return True
-
-
-def _unwritten(path: Path, error: OSError) -> Problem:
-    return Problem(say("{path} could not be written: {reason}.", path=str(path), reason=reason_of(error)))

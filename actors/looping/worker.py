@@ -20,7 +20,7 @@ import msgspec
 import actors
 from actors.looping.secrecy import Scrubber, providers_keys
 from actors.worker.offspring import MARK, end_offspring
-from engine.loop.machine import Order
+from engine.loop.commands import Order
 from engine.loop.markdown import MAX_CHARS
 from engine.loop.messages import Faltered, Observed, Proposed, Replied, Requested, Spent, Verified
 from engine.loop.settings import Settings

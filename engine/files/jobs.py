@@ -11,7 +11,7 @@ import tomli_w
 
 from engine.files import strict
 from engine.files.prompts import Split, read_prompts
-from engine.files.text import read_text
+from engine.files.text import check_values, read_text
 from engine.job import Hold, Job, Timing, sendable
 from engine.phrase import BadInput, Phrase, say
 from engine.screen_rule import ScreenRule, check_rules
@@ -70,6 +70,7 @@ def _without_none(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _parse(content: str) -> _JobFile:
+    check_values(content, ",[{")
     try:
         document = tomllib.loads(content)
     except tomllib.TOMLDecodeError as error:

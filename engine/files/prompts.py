@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from engine.files.tables import read_column
-from engine.files.text import read_text, unify_line_ends
+from engine.files.text import check_values, read_text, unify_line_ends
 from engine.job import sendable
 from engine.phrase import BadInput, Phrase, say
 
@@ -18,6 +18,7 @@ ESCAPED_HEADING = "prompt (escaped)"
 """Under it, a leading apostrophe only keeps a spreadsheet from running the cell as a formula."""
 FIELDS = ("prompt", "message", "text")
 _COLUMNS = (*FIELDS, *(f"{name}s" for name in FIELDS), "提示词", "消息", "文本", ESCAPED_HEADING)
+_SEPARATORS = {".csv": ",;\t|", ".tsv": "\t,;|"} | dict.fromkeys((".json", ".jsonl", ".ndjson"), ",[{")
 _FENCE = re.compile(r"\s*(?P<mark>`{3,}(?=[^`]*$)|~{3,})(?P<info>.*)")
 _RULE = re.compile(r" {0,3}---\s*")
 
@@ -41,6 +42,7 @@ def read_prompts(path: Path, *, encoding: str | None = None, split: Split = "rul
 def parse_prompts(content: str, suffix: str, split: Split = "rules") -> Prompts:
     if "json" in suffix.lower() and (fenced := re.fullmatch(r"\s*```\w*(\n.*)```\s*", content, re.DOTALL)):
         content = fenced[1]  # As copied from a chat
+    check_values(content, _SEPARATORS.get(suffix.lower(), ""))
     match suffix.lower():
         case ".json" | ".jsonl" | ".ndjson" if suffix.lower() == ".json" or content.lstrip().startswith("["):
             return Prompts(_from_json(content))
@@ -48,7 +50,7 @@ def parse_prompts(content: str, suffix: str, split: Split = "rules") -> Prompts:
             lines = enumerate(content.split("\n"), 1)
             return Prompts(tuple(_message_of(_load(line, n), n) for n, line in lines if line.strip()))
         case ".csv" | ".tsv":
-            return _from_table(content, "\t,;|" if suffix.lower() == ".tsv" else ",;\t|")
+            return _from_table(content, _SEPARATORS[suffix.lower()])
         case _ if split == "lines":
             return Prompts(tuple(line for line in content.split("\n") if not _RULE.fullmatch(line)))
         case _:

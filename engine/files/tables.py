@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from engine.files.text import MAX_FILE_MB
 from engine.phrase import BadInput, say
 
+Row = tuple[str, ...]
+
 _TITLE_ROWS = 20
 
 
@@ -22,10 +24,10 @@ class Column:
 class _Reading:
     """The filled rows under one separator, as far as the quoting makes sense."""
 
-    rows: list[list[str]]
+    rows: list[Row]
     broke_at: int | None
 
-    def whole(self) -> list[list[str]]:
+    def whole(self) -> list[Row]:
         if self.broke_at is not None:
             raise BadInput(say("The quotes do not pair up by line {line}.", line=self.broke_at))
         return self.rows
@@ -35,7 +37,8 @@ def read_column(content: str, separators: str, headings: Sequence[str]) -> Colum
     """The column under the best of the headings, or else the only one. The likeliest separator comes first."""
     if declared := re.match(r'"?sep=(.)"?\n', content):  # Excel's own first line
         content, separators = content[declared.end() :], declared[1]
-    readings = [_read(content, separator) for separator in separators]
+    absent = [each for each in separators if each not in content]  # These all read it alike.
+    readings = [_read(content, separator) for separator in separators if separator not in absent[1:]]
     headed = [(reading, *found) for reading in readings if (found := _heading(reading.rows, headings))]
     if not headed:
         return Column(_only_column(readings))
@@ -60,17 +63,17 @@ def _read(content: str, separator: str) -> _Reading:
     first_line = content[:1000].partition("\n")[0]
     spaced = f'{separator} "' in content or first_line.count(separator) == first_line.count(f"{separator} ") > 0
     reader = csv.reader(io.StringIO(content), delimiter=separator, strict=True, skipinitialspace=spaced)
-    rows: list[list[str]] = []
+    rows: list[Row] = []
     try:
         for row in reader:
-            if any(cell.strip() for cell in row):
-                rows.append(row)
+            if "".join(row).strip():
+                rows.append(tuple(row))  # The garbage collector leaves tuples of strings alone.
     except csv.Error:
         return _Reading(rows, reader.line_num)
     return _Reading(rows, None)
 
 
-def _heading(rows: list[list[str]], headings: Sequence[str]) -> tuple[int, int] | None:
+def _heading(rows: list[Row], headings: Sequence[str]) -> tuple[int, int] | None:
     """Its row and column."""
     for number, row in enumerate(rows[:_TITLE_ROWS]):
         names = [cell.strip().lower() for cell in row]

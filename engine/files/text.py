@@ -1,12 +1,17 @@
 """Text files as people save them."""
 
 import codecs
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from engine.phrase import BadInput, Phrase, say
 
 MAX_FILE_MB = 64
+MAX_VALUES = 2_000_000
+"""Each costs a parser far more than its bytes, so the size alone does not bound a file's cost."""
+
+_QUOTED = re.compile(r'"(?:[^"\\]++|\\.)*+"', re.DOTALL)
 # UTF-32 first: its little-endian mark begins with UTF-16's.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -37,6 +42,16 @@ def read_text(path: Path, encoding: str | None = None) -> Text:
     return decode(data, encoding)
 
 
+def check_values(content: str, separators: str = "") -> None:
+    """Refuse a text of too many lines or, in a format with `separators`, of too many values outside its quotes."""
+
+    def too_many(text: str) -> bool:
+        return sum(map(text.count, f"\n{separators}")) > MAX_VALUES
+
+    if too_many(content) and (not separators or too_many(_QUOTED.sub("", content, MAX_VALUES))):
+        raise BadInput(say("The file is over the limit of {limit} lines and values.", limit=MAX_VALUES))
+
+
 def reason_of(error: Exception) -> str:
     """The system's words for an error, without its number and path."""
     return (error.strerror if isinstance(error, OSError) else None) or str(error)
@@ -50,7 +65,10 @@ def decode(data: bytes, encoding: str | None = None) -> Text:
             raise BadInput(say('"{name}" is not an encoding. Try utf-8, utf-16 or gbk.', name=known)) from None
         except UnicodeError:
             raise BadInput(
-                say("The file is not valid {name}. Name its encoding with --encoding.", name=known)
+                say(
+                    "The file is not valid {name}. Save it as UTF-8. `run` and `check` also take --encoding.",
+                    name=known,
+                )
             ) from None
     for codec, name in _guesses(data):
         try:
@@ -60,7 +78,9 @@ def decode(data: bytes, encoding: str | None = None) -> Text:
         if "\0" not in content:
             guessed = say("The encoding was guessed to be {name}. If the text looks wrong, use --encoding.", name=name)
             return Text(content, () if codec == "utf-8" else (guessed,))
-    raise BadInput(say("This is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8, or use --encoding."))
+    raise BadInput(
+        say("This is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8. `run` and `check` also take --encoding.")
+    )
 
 
 def unify_line_ends(text: str) -> str:

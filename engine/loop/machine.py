@@ -4,17 +4,14 @@ A cycle is Planning, Executing, Verifying and Reflecting. Whatever goes wrong in
 Planning with the cause and the progress. The watcher acts only on typed events, never on what a text says.
 """
 
-from dataclasses import dataclass
-from typing import Literal
-
 from msgspec import structs
 
 from engine.loop import markdown, repeating, tasks
 from engine.loop.checkpoint import Checkpoint, digest
+from engine.loop.commands import Command, File, Note, Order, Save
 from engine.loop.messages import (
     Cause,
     Faltered,
-    Kind,
     LoopStatus,
     Observed,
     Outcome,
@@ -30,44 +27,10 @@ from engine.loop.messages import (
 from engine.loop.settings import Settings
 from engine.loop.template import faults_of_request, faults_of_response
 from engine.phrase import Phrase, say
-from engine.queue.commands import Level
 
 _MOST_CALLS_KEPT = 50
 _LONGEST_TICK_S = 30.0
 """A longer gap is the machine's sleep."""
-
-
-@dataclass(frozen=True)
-class Order:
-    """For the worker. Any but `allow` ends the turn before it."""
-
-    do: Literal["ask", "execute", "allow", "verify", "interrupt"]
-    turn: int
-    text: str = ""
-    system: str = ""
-    follow_up: str = ""
-    """In place of the text, if the worker still has the last turn's conversation."""
-
-
-@dataclass(frozen=True)
-class Save:
-    """The checkpoint, before any later command."""
-
-
-@dataclass(frozen=True)
-class File:
-    cycle: int
-    kind: Kind
-    text: str
-
-
-@dataclass(frozen=True)
-class Note:
-    phrase: Phrase
-    level: Level = "info"
-
-
-Command = Order | Save | File | Note | Recovered
 
 
 class Machine:

@@ -87,8 +87,9 @@ def supersede(path: Path, header: Header) -> None:
             mark_finished(other)
 
 
-def latest_unfinished() -> tuple[Path, Ledger] | None:
-    for path, _ in _headers(unfinished_only=True):
+def latest_unfinished(origin: str | None = None) -> tuple[Path, Ledger] | None:
+    """Of any job, or of the one from that file."""
+    for path in (path for path, header in _headers(unfinished_only=True) if origin in (None, header.origin)):
         with contextlib.suppress(BadInput), lock_held(path), Trace(path) as trace:
             if (ledger := trace.ledger()).progress.begun and not ledger.progress.complete:
                 return path, ledger

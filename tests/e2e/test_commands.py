@@ -53,7 +53,10 @@ def test_a_job_off_the_desktop_clicks_nothing(chat, start, panel):
     job = chat.job("one", target=structs.replace(chat.target, send=Point(5000, 10)))
     product = start("run", job, "--json", *panel)
     assert product.exit_code() == 2 and product.output == []
-    assert product.errors == "holdcue: The send point (5000, 10) is not on the desktop. Recalibrate it.\n"
+    assert (
+        product.errors
+        == "holdcue: The send point (5000, 10) is not on the desktop. Recalibrate it by marking the target again.\n"
+    )
     product.leaves_nothing()
     assert chat.look() and not chat.of("click")
 

@@ -13,6 +13,15 @@ from tests.support.needs import installed
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("actors", "engine", "ipc", "tools", "ui")
+TAB = """
+holdcue --install-completion && source ~/.bashrc
+tab() {
+  COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+  $(complete -p holdcue | sed 's/.*-F \\([^ ]*\\).*/\\1/') holdcue && echo "${COMPREPLY[@]}"
+}
+tab holdcue contract i
+tab holdcue tool s
+"""
 
 
 def run(*command, cwd, env=None):
@@ -70,8 +79,8 @@ def test_an_installed_copy_runs_the_demo_and_completes_commands(origin, extras, 
 
     assert "received 3 of 3" in run(holdcue, "demo", cwd=tmp_path, env=env | {"DISPLAY": ""})
     assert Path(run(holdcue, "report", cwd=tmp_path, env=env).strip()).stat().st_size
-    typed = {"_HOLDCUE_COMPLETE": "complete_bash", "COMP_WORDS": "holdcue contract i", "COMP_CWORD": "2"}
-    assert run(holdcue, cwd=tmp_path, env=env | typed).split() == ["inspect"]
+    shell = env | {"HOME": str(tmp_path), "PATH": f"{holdcue.parent}{os.pathsep}{env['PATH']}"}
+    assert run("bash", "-c", TAB, cwd=tmp_path, env=shell).split()[-2:] == ["inspect", "screenshot"]
 
     if extras:
         assert "properties" in json.loads(run(holdcue, "contract", "schema", "case", cwd=tmp_path, env=env))

@@ -11,6 +11,7 @@ from Xlib import Xatom
 from Xlib.display import Display
 
 from engine.geometry import Rect
+from tests.support.agent import Agent
 from tests.support.product import command
 from tests.support.screen import xdotool
 from tests.support.waiting import eventually
@@ -106,3 +107,15 @@ def test_where_a_window_cannot_span_monitors_the_overlay_visits_each(own_display
         overlay.frames(4)
     xdotool("key", "Return")
     panel.shows("target.detail", "Input (1000, 500) · Send (1200, 500)")
+
+
+def test_the_whole_desktop_is_captured_after_it_has_grown(own_display):
+    def resize(size):
+        subprocess.run(["xrandr", "--output", "screen", "--off", "--fb", size], check=True, capture_output=True)
+
+    own_display(1600, 800)
+    resize("800x600")
+    with Agent() as agent:
+        assert agent.does("screenshot")["width"] == 800
+        resize("1600x800")
+        assert agent.does("screenshot")["width"] == 1600

@@ -298,3 +298,19 @@ def test_ten_thousand_messages_need_no_more_widgets_than_ten(chat, start, tmp_pa
     widgets = panel.look()["widgets"]
     numbers = [int(each["text"]) for name, each in widgets.items() if name[:4] == "card" and name.endswith(".number")]
     assert min(numbers) > 20 and len(widgets) < 250
+
+
+def test_a_panel_that_nobody_is_at_draws_only_for_news_and_still_takes_a_sudden_click(chat, start):
+    product = start("run", chat.job("one", timing=Timing(0.2, 0.4, 1)), "--json", probed=True)
+    product.reaches("WaitingHold")
+    panel = product.window()
+
+    def frames_a_sample():
+        first, samples = panel.look()["frame"], len(product.output)
+        eventually(lambda: len(product.output) >= samples + 3)
+        return (panel.look()["frame"] - first) / (len(product.output) - samples)
+
+    eventually(lambda: frames_a_sample() < 2)
+    window, (x, y, width, height) = panel.rect, panel.widget("stop")["rect"]
+    xdotool("mousemove", int(window.x + x + width / 2), int(window.y + y + height / 2), "click", 1, "mousemove", 5, 300)
+    eventually(lambda: product.saw(outcome="stopped"))

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from actors.looping.secrecy import Scrubber
 from actors.looping.shelf import Shelf
 from engine.loop import checkpoint, settings
+from engine.loop.commands import File, Order, Save
 from engine.loop.limits import is_limit_message
-from engine.loop.machine import File, Machine, Order, Save
+from engine.loop.machine import Machine
 from engine.loop.markdown import parse
 from engine.loop.messages import Call, Faltered, Observed, Proposed, Recovered, Replied, Requested, Spent, Verified
 from engine.loop.settings import Settings

@@ -94,10 +94,17 @@ def test_a_lone_column_keeps_separators_that_are_text(tmp_path):
         ("p.csv", 'prompt\n"never closed\nb\n', "quotes do not pair up"),
         ("p.csv", 'id,prompt\n1,"never closed\n2,b\n', "quotes do not pair up"),
         ("p.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\xff\xd8", "not text"),
-        ("p.txt", "a\n---\n" * 100_001, "The limit is 100000"),
+        ("p.txt", "a\n---\n" * 100_001, "over the limit of 100000"),
+        ("p.txt", "a" + "\n" * 2_000_001, "lines and values"),
+        ("p.json", "[" + "[]," * 1_000_001 + '"a"]', "lines and values"),
     ],
     ids=lambda value: str(value)[:16],
 )
 def test_a_file_that_cannot_be_read_safely_is_refused(tmp_path, name, content, named):
     with pytest.raises(BadInput, match=named):
         read(tmp_path, name, content)
+
+
+def test_separators_inside_a_prompt_are_not_counted_as_values(tmp_path):
+    table = '1,\\"2,' * 150_000
+    assert len(read(tmp_path, "p.json", "[" + ",".join([f'"{table}"'] * 8) + "]").messages) == 8

@@ -5,8 +5,10 @@ import os
 import re
 
 import pytest
+import typer
 
 from tests.support.product import command
+from tools.cli import app
 
 
 @pytest.fixture(autouse=True)
@@ -48,3 +50,24 @@ def test_a_file_with_no_target_needs_the_panel(tmp_path):
     (tmp_path / "p.txt").write_text("one")
     result = command("run", tmp_path / "p.txt", "--no-panel")
     assert result.returncode == 2 and "no [target]" in result.stderr
+
+
+def test_a_hotkey_given_before_the_command_holds_for_it(tmp_path):
+    (tmp_path / "p.txt").write_text("one")
+    result = command("--hotkey", "ctrl+f99", "run", tmp_path / "p.txt")
+    assert result.returncode == 2 and '"f99" is not a key name' in result.stderr
+
+
+def test_every_option_has_help_and_the_same_meaning_in_every_command():
+    def commands(group):
+        yield group
+        for each in getattr(group, "commands", {}).values():
+            yield from commands(each)
+
+    helps = {}
+    for each in (each for found in commands(typer.main.get_command(app)) for each in found.params):
+        assert each.help, each.opts
+        if each.opts[0].startswith("-"):
+            assert each.opts[0].startswith("--"), each.opts
+            helps.setdefault(each.opts[0], set()).add(each.help)
+    assert {name for name, texts in helps.items() if len(texts) > 1} == {"--output"}

@@ -46,11 +46,13 @@ def panel(
 
     With no command, open the panel.
     """
-    if context.invoked_subcommand is None:
-        from tools import launch, running
+    if context.invoked_subcommand:
+        os.environ["HOLDCUE_HOTKEY"] = hotkey  # Given before the command, it holds for the command too.
+    else:
+        from tools import following, launch
         from ui.panel.options import PanelOptions
 
-        launch.launch(hotkey, PanelOptions(), running.stand_by)
+        launch.launch(hotkey, PanelOptions(), following.stand_by)
 
 
 def main() -> None:

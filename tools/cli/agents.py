@@ -4,12 +4,24 @@ from typing import Annotated
 
 import typer
 
-from tools.cli.options import DEFAULT_HOTKEY, Desktop, Hotkey, RunId, need
+from actors import extras
+from tools.cli.options import DEFAULT_HOTKEY, Desktop, Hotkey, RunId
+
+
+def _tools() -> list[str]:
+    from tools.toolkit.calls import TOOLS
+
+    return list(TOOLS)
 
 
 def tool(
     name: Annotated[
-        str, typer.Argument(metavar="TOOL", help="screenshot, operate or wait; or - for a request on each input line.")
+        str,
+        typer.Argument(
+            metavar="TOOL",
+            autocompletion=_tools,
+            help="screenshot, operate, wait, contract_controls or contract_act; or - for a request on each input line.",
+        ),
     ],
     request: Annotated[str | None, typer.Argument(metavar="[JSON]", help="The request, or - to read it.")] = None,
     run: RunId = None,
@@ -28,7 +40,7 @@ def tool(
 
 def mcp(run: RunId = None, desktop: Desktop = None, hotkey: Hotkey = DEFAULT_HOTKEY) -> None:
     """Serve the same tools over MCP, on standard input and output."""
-    need("mcp")
+    extras.require("mcp")
     from tools.toolkit.hosting import Hosting
     from tools.toolkit.mcp_server import serve
 

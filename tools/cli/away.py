@@ -9,13 +9,14 @@ from typing import Annotated
 
 import typer
 
+from actors import extras
 from engine.phrase import Problem, say
-from tools.cli.options import DEFAULT_HOTKEY, Desktop, Json, RunId, need
+from tools.cli.options import DEFAULT_HOTKEY, Desktop, Json, RunId, desktop_names
 
 desktops = typer.Typer(help="Private virtual desktops, so that you keep your mouse. Linux only.", no_args_is_help=True)
 
-Name = Annotated[str, typer.Argument(metavar="NAME")]
-Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free one.")]
+Name = Annotated[str, typer.Argument(metavar="NAME", autocompletion=desktop_names, help="The desktop's name.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port to listen on. 0 picks a free one.")]
 Url = Annotated[
     str | None, typer.Option("--url", metavar="URL", help="The address that the phone uses, as a tunnel's.")
 ]
@@ -25,7 +26,9 @@ ViewOnly = Annotated[bool, typer.Option("--view-only", help="Give out no link th
 def remote(
     port: Port = 8737,
     url: Url = None,
-    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback needs --cert.")] = "127.0.0.1",
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="The address to listen on. Any but loopback needs --cert.")
+    ] = "127.0.0.1",
     cert: Annotated[Path | None, typer.Option(metavar="FILE", help="A TLS certificate, as PEM.")] = None,
     key: Annotated[Path | None, typer.Option(metavar="FILE", help="Its key, if that is in another file.")] = None,
     view_only: ViewOnly = False,
@@ -33,7 +36,7 @@ def remote(
     desktop: Desktop = None,
 ) -> None:
     """Serve the phone page for the live run, and print its link."""
-    need("remote")
+    extras.require("remote")
     from ipc.connection import find_run
     from tools.remote.serving import Address, serve
 
@@ -46,12 +49,14 @@ def remote(
 def start(
     name: Name,
     command: Annotated[list[str] | None, typer.Argument(metavar="[-- APP...]", help="The app to start on it.")] = None,
-    size: Annotated[str, typer.Option(metavar="WxH")] = "1440x900",
-    memory: Annotated[str | None, typer.Option(metavar="SIZE", help="For the app, such as 2G.")] = None,
-    cpus: Annotated[float | None, typer.Option(min=0.01, max=1024, metavar="N", help="For the app.")] = None,
+    size: Annotated[str, typer.Option(metavar="WxH", help="Of its screen, in pixels.")] = "1440x900",
+    memory: Annotated[str | None, typer.Option(metavar="SIZE", help="A limit for the app, such as 2G.")] = None,
+    cpus: Annotated[
+        float | None, typer.Option(min=0.01, max=1024, metavar="N", help="A limit for the app, in cores.")
+    ] = None,
 ) -> None:
     """Start a desktop. It stays up until it is ended."""
-    from tools.desktops.records import need_linux
+    from tools.desktops.records import need_linux, place_of
 
     need_linux()
     from tools.desktops import keeper, limits
@@ -65,7 +70,13 @@ def start(
     record = keeper.start(keeper.Wanted(name, sides[0], sides[1], tuple(command or ()), bounds))
     print(f"{name} is up on display {record.env['DISPLAY']}. Limits: {record.limits}.")
     if record.app_exit:
-        raise Problem(say("Its app ended at once, with {code}. app.log has what it said.", code=record.app_exit))
+        raise Problem(
+            say(
+                "Its app ended at once (exit code {code}). {log} has what it said.",
+                code=record.app_exit,
+                log=str(place_of(name) / "app.log"),
+            )
+        )
 
 
 @desktops.command("list")
@@ -86,7 +97,7 @@ def list_desktops(json: Json = False) -> None:
 @desktops.command()
 def view(name: Name, port: Port = 0, url: Url = None, view_only: ViewOnly = False) -> None:
     """Print a link to a page that shows the desktop, and lets you work it."""
-    need("remote")
+    extras.require("remote")
     from tools.desktops import records
     from tools.remote.serving import Address, serve
     from tools.toolkit.hosting import Hosting

@@ -9,8 +9,9 @@ from typing import Annotated, Any, Literal
 import typer
 from typer.core import TyperCommand
 
+from actors import extras
 from engine.phrase import Problem
-from tools.cli.options import DEFAULT_HOTKEY, Desktop, Hotkey, Json, RunId, need
+from tools.cli.options import DEFAULT_HOTKEY, Desktop, Hotkey, Json, RunId
 
 app = typer.Typer(help="Name an app's controls once, and run cases that prove each step.", no_args_is_help=True)
 
@@ -44,7 +45,7 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Report every mistake, with its line and its fix. It needs no display."""
-    need("contracts")
+    extras.require("contracts")
     from tools.contracts import authoring
 
     raise typer.Exit(authoring.check(files, as_json))
@@ -56,35 +57,42 @@ def run_cases(
     as_json: Json = False,
     evidence: Annotated[Path | None, typer.Option(metavar="DIR", help="Where the report and evidence go.")] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.")] = None,
-    workers: Annotated[int, typer.Option("-n", min=0, max=64, metavar="N", help="Spread over N private desktops.")] = 0,
+    workers: Annotated[
+        int, typer.Option("--workers", "-n", min=0, max=64, metavar="N", help="Spread over N private desktops.")
+    ] = 0,
     gateways: Annotated[
-        list[str] | None, typer.Option("--tx", metavar="SPEC", help="A worker on another machine, such as ssh=HOST.")
+        list[str] | None,
+        typer.Option("--gateway", "--tx", metavar="SPEC", help="A worker on another machine, such as ssh=HOST."),
     ] = None,
     run: RunId = None,
     desktop: Desktop = None,
     hotkey: Hotkey = DEFAULT_HOTKEY,
 ) -> None:
     """Run cases. Exit 1 if one fails, or 2 if a file is wrong, in which case nothing is clicked."""
-    need("contracts", "ocr")
+    extras.require("contracts", "ocr")
     from tools.contracts.suite import run_suite
     from tools.toolkit.hosting import Hosting
 
     spread = ["popen"] * workers + (gateways or [])
     if spread and (run or desktop):
-        raise typer.BadParameter("each worker has a desktop of its own", param_hint="-n")
+        raise typer.BadParameter("each worker has a desktop of its own", param_hint="--workers")
     raise typer.Exit(run_suite(cases, spread or Hosting(hotkey, run), evidence, junit, as_json))
 
 
 @app.command()
 def inspect(
-    title: Annotated[str | None, typer.Argument(help="Part of a window's title. With none, they are listed.")] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="A new file for it.")] = None,
+    title: Annotated[
+        str | None, typer.Argument(metavar="[TITLE]", help="Part of a window's title. With none, they are listed.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="A new file to write it to.")
+    ] = None,
     run: RunId = None,
     desktop: Desktop = None,
     hotkey: Hotkey = DEFAULT_HOTKEY,
 ) -> None:
     """Draft a contract from a live window."""
-    need("contracts", "ocr")
+    extras.require("contracts", "ocr")
     from tools.contracts import authoring
     from tools.toolkit.hosting import Hosting
 
@@ -92,7 +100,11 @@ def inspect(
 
 
 @app.command()
-def schema(kind: Annotated[Literal["contract", "case"], typer.Argument()] = "contract") -> None:
+def schema(
+    kind: Annotated[
+        Literal["contract", "case"], typer.Argument(case_sensitive=False, help="Of which file.")
+    ] = "contract",
+) -> None:
     """Print a JSON Schema, for an editor."""
     from engine.contract.schemas import schema_of
 

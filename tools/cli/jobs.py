@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from tools.cli.options import DEFAULT_HOTKEY, Desktop, Hotkey, Json
+from tools.cli.options import DEFAULT_HOTKEY, Desktop, Hotkey, Json, NoPanel
 from tools.exits import tell
 
 if TYPE_CHECKING:
     from engine.job import Job
 
-NoPanel = Annotated[bool, typer.Option("--no-panel", help="Show progress in the terminal only.")]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The file's encoding, if the guess is wrong.")]
 Split = Annotated[
     Literal["rules", "lines"],
@@ -57,7 +56,7 @@ def check(
     encoding: Encoding = None,
     split: Split = "rules",
 ) -> None:
-    """Read a job or prompt file and show what would be sent. Needs no display."""
+    """Read a job or prompt file and show what would be sent. It needs no display."""
     import msgspec
 
     from ui.text import first_line, printable

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from tools.cli.options import DEFAULT_HOTKEY, Hotkey, Json
+from tools.cli.options import DEFAULT_HOTKEY, Desktop, Hotkey, Json, NoPanel
 
 
 class _RunningByDefault(TyperGroup):
@@ -20,14 +20,16 @@ app = typer.Typer(
 )
 
 Folder = Annotated[Path, typer.Argument(metavar="[DIR]", help="The project.", show_default=False)]
-Model = Annotated[str | None, typer.Option(metavar="NAME", help="As LiteLLM names it. By default, LLM_MODEL.")]
-BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="Of the model's API. By default, LLM_BASE_URL.")]
+Model = Annotated[str | None, typer.Option(metavar="NAME", help="As LiteLLM names it.", show_default="LLM_MODEL")]
+BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="Of the model's API.", show_default="LLM_BASE_URL")]
 Verify = Annotated[str | None, typer.Option(metavar="COMMAND", help="The goal is met only if this passes.")]
-Cycles = Annotated[int | None, typer.Option(metavar="N", help="The budget of cycles. 20.")]
-Minutes = Annotated[float | None, typer.Option(metavar="N", help="The budget of time. 480.")]
-Cost = Annotated[float | None, typer.Option(metavar="USD", help="The budget of cost. 20.")]
-ToolCalls = Annotated[int | None, typer.Option(metavar="N", help="The executor's limit for one plan. 25.")]
-Recoveries = Annotated[int | None, typer.Option(metavar="N", help="The most in one cycle. 5.")]
+Cycles = Annotated[int | None, typer.Option(metavar="N", help="The budget of cycles.", show_default="20")]
+Minutes = Annotated[float | None, typer.Option(metavar="N", help="The budget of time.", show_default="480")]
+Cost = Annotated[float | None, typer.Option(metavar="USD", help="The budget of cost.", show_default="20")]
+ToolCalls = Annotated[
+    int | None, typer.Option(metavar="N", help="The executor's limit for one plan.", show_default="25")
+]
+Recoveries = Annotated[int | None, typer.Option(metavar="N", help="The most in one cycle.", show_default="5")]
 _SHARED = ("model", "base_url", "verify", "cycles", "minutes", "cost", "tool_calls", "recoveries")
 
 
@@ -49,8 +51,9 @@ def run_loop(
     follow: Annotated[
         Path | None, typer.Option(metavar="LOG", help="Only replan for another agent, at its limit.")
     ] = None,
-    no_panel: Annotated[bool, typer.Option("--no-panel", help="Show progress in the terminal only.")] = False,
+    no_panel: NoPanel = False,
     json: Json = False,
+    desktop: Desktop = None,
     hotkey: Hotkey = DEFAULT_HOTKEY,
 ) -> None:
     """Work on the newest request in DIR/.scratchpad_logs, or go on from the checkpoint there."""
@@ -59,11 +62,13 @@ def run_loop(
     given = _given(context, *_SHARED, "server", "server_folder")
     given |= {"desktop_tools": True} if desktop_tools else {}
     given |= {"follow": str(follow.absolute())} if follow else {}
-    raise typer.Exit(running.run_loop(folder, given, hotkey, panel=not no_panel, json=json))
+    raise typer.Exit(running.run_loop(folder, given, hotkey, panel=not (no_panel or desktop), json=json))
 
 
 @app.command()
-def init(goal: Annotated[str, typer.Argument(help="What is to be achieved.")], folder: Folder = Path()) -> None:
+def init(
+    goal: Annotated[str, typer.Argument(metavar="GOAL", help="What is to be achieved.")], folder: Folder = Path()
+) -> None:
     """Write a first request from a sentence, and print its path."""
     from tools.loop import authoring
 
@@ -72,11 +77,13 @@ def init(goal: Annotated[str, typer.Argument(help="What is to be achieved.")], f
 
 @app.command()
 def check(
-    file: Annotated[Path, typer.Argument(help="Its name tells whether it is a request, a response or an error.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="Its name tells whether it is a request, a response or an error.")
+    ],
     cycle: Annotated[int | None, typer.Option(metavar="N", help="The cycle that a response must answer.")] = None,
     json: Json = False,
 ) -> None:
-    """Check a Template A file. Exit 0 if it is sound, or else 2."""
+    """Check a Template A file. Exit 0 if it is sound, or else 2. It needs no display."""
     from tools.loop import authoring
 
     raise typer.Exit(authoring.check(file, cycle, json))
@@ -85,8 +92,12 @@ def check(
 @app.command()
 def bench(
     context: typer.Context,
-    instances: Annotated[Path, typer.Argument(help="In SWE-bench's format, as JSON Lines or a JSON list.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE")] = Path("predictions.jsonl"),
+    instances: Annotated[
+        Path, typer.Argument(metavar="FILE", help="In SWE-bench's format, as JSON Lines or a JSON list.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write them.")] = Path(
+        "predictions.jsonl"
+    ),
     repos: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Clones named OWNER__NAME, in place of GitHub.")
     ] = None,

@@ -1,10 +1,9 @@
 """Options that several commands share."""
 
+import sys
 from typing import Annotated
 
 import typer
-
-from engine.phrase import BadInput
 
 DEFAULT_HOTKEY = "ctrl+shift+f12"
 
@@ -12,11 +11,28 @@ Json = Annotated[bool, typer.Option("--json", help="Print only JSON on standard 
 Hotkey = Annotated[
     str, typer.Option(envvar="HOLDCUE_HOTKEY", metavar="KEYS", help="The chord that stops a run from any window.")
 ]
-RunId = Annotated[str | None, typer.Option("--run", metavar="ID", help="Which run, if several are live.")]
+NoPanel = Annotated[bool, typer.Option("--no-panel", help="Show progress in the terminal only.")]
 
 
-def _enter(name: str | None) -> str | None:
-    if name is not None:
+def _live_runs() -> list[str]:
+    from ipc.connection import live_runs
+
+    return [each.run for each in live_runs()]
+
+
+RunId = Annotated[
+    str | None, typer.Option("--run", metavar="ID", autocompletion=_live_runs, help="Which run, if several are live.")
+]
+
+
+def desktop_names() -> list[str]:
+    from tools.desktops.records import alive
+
+    return [each.name for each in alive()] if sys.platform == "linux" else []
+
+
+def _enter(context: typer.Context, name: str | None) -> str | None:
+    if name is not None and not context.resilient_parsing:  # Completion parses a name that is half typed.
         from tools.desktops.records import enter
 
         enter(name)
@@ -24,13 +40,8 @@ def _enter(name: str | None) -> str | None:
 
 
 Desktop = Annotated[
-    str | None, typer.Option("--desktop", metavar="NAME", callback=_enter, help="On that private desktop.")
+    str | None,
+    typer.Option(
+        "--desktop", metavar="NAME", callback=_enter, autocompletion=desktop_names, help="On that private desktop."
+    ),
 ]
-
-
-def need(*names: str) -> None:
-    """Refuse the command unless these extras are installed."""
-    from actors import extras
-
-    for advice in filter(None, map(extras.lacking, names)):
-        raise BadInput(advice)

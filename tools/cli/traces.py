@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from engine.phrase import BadInput, Problem, say
+from engine.phrase import BadInput, say
 from tools.exits import Exit, tell
 
 if TYPE_CHECKING:
@@ -20,8 +20,7 @@ def report(
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Where to write it.")] = None,
 ) -> None:
     """Write one HTML page about a run, and print its path."""
-    from engine.files.text import reason_of
-    from ipc.home import write_whole
+    from ipc.home import write_whole, writing
     from ui.report.page import render
     from ui.report.story import read_story
     from ui.words import Words, system_language
@@ -31,12 +30,8 @@ def report(
     output = output or Path(f"holdcue-{trace.path.stem}.html")
     if output.resolve() == trace.path.resolve() or (output.exists() and not output.is_file()):
         raise BadInput(say("The report cannot go there. Name a file of its own.")).about(output)
-    try:
+    with writing(output):
         write_whole(output, page.encode())
-    except OSError as error:
-        raise Problem(
-            say("{path} could not be written: {reason}.", path=str(output), reason=reason_of(error))
-        ) from None
     print(output.absolute())
 
 

@@ -9,12 +9,11 @@ import msgspec
 
 from engine.contract import drafting
 from engine.contract.loading import Loaded, load
-from engine.files.text import reason_of
 from engine.locating.elements import Query
 from engine.phrase import BadInput, say
 from engine.placement import OWN_TITLES
 from engine.toolkit.failures import Code, Failure
-from engine.toolkit.strokes import Raise
+from ipc.home import writing
 from tools.contracts.app import process_names
 from tools.contracts.files import files_in, refusal
 from tools.exits import Exit, tell
@@ -65,13 +64,8 @@ def inspect(title: str | None, output: Path | None, hosting: Hosting) -> None:
     if output is None:
         print(text, end="")
         return
-    try:
-        with output.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except OSError as error:
-        raise BadInput(
-            say("{path} could not be written: {reason}.", path=str(output), reason=reason_of(error))
-        ) from None
+    with writing(output), output.open("x", encoding="utf-8") as file:
+        file.write(text)
     print(output.absolute())
 
 
@@ -83,8 +77,7 @@ def _drafted(desk: Desk, title: str) -> str:
             tell("`holdcue contract inspect` with no title lists the windows.")
         raise
     with desk.claim():
-        desk.operate([Raise()], window)
-        window = next((each for each in desk.windows().windows if each.id == window.id), window)  # As restored
+        window = aiming.raised(desk, window)
         lines = desk.read(window.content, [], window, lines=True).lines
     try:
         found = desk.inspect(window, Query())

@@ -14,10 +14,10 @@ from engine.contract.plan import Plan, Planned
 from engine.contract.results import FORMAT, StepResult
 from engine.files import logs
 from engine.files.text import reason_of
-from engine.phrase import BadInput, Problem, say
+from engine.phrase import Problem
 from engine.pixels import png
 from engine.pixels.view import View
-from ipc.home import folder, write_whole
+from ipc.home import folder, write_whole, writing
 from ipc.trace import calls
 from tools.contracts.app import App, process_names
 from tools.toolkit.desk import Desk
@@ -35,12 +35,10 @@ def new_folder() -> Path:
 
 def writable(given: Path) -> Path:
     path = given.absolute()
-    try:
+    with writing(path):
         path.mkdir(parents=True, exist_ok=True)
         write_whole(trial := path / f".{secrets.token_hex(4)}", b"", durable=False)
         trial.unlink()
-    except OSError as error:
-        raise BadInput(say("{path} could not be written: {reason}.", path=str(path), reason=reason_of(error))) from None
     return path
 
 

@@ -13,10 +13,9 @@ from engine.contract.loading import load
 from engine.contract.mistakes import Mistake
 from engine.contract.plan import Plan
 from engine.contract.results import CaseResult, Layer, StepResult
-from engine.files.text import reason_of
 from engine.phrase import BadInput, say
 from engine.toolkit.failures import Code
-from ipc.home import write_whole
+from ipc.home import write_whole, writing
 from tools.contracts import evidence, junit
 from tools.contracts.files import files_in, refusal
 from tools.contracts.running import OnStep, run_case
@@ -119,10 +118,8 @@ def _is_like(path: Path, data: bytes) -> bool:
 
 
 def _write(path: Path, data: bytes) -> None:
-    try:
+    with writing(path):
         if path.exists() and not (path.is_file() and _is_like(path, data)):
             raise BadInput(say("The report cannot go there. Name a file of its own.")).about(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, data, durable=False)
-    except OSError as error:
-        raise BadInput(say("{path} could not be written: {reason}.", path=str(path), reason=reason_of(error))) from None

@@ -7,7 +7,6 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from actors import desktop
-from engine.files.text import reason_of
 from engine.job import Hold, Job
 from engine.phrase import Problem, say
 from engine.pixels import png
@@ -15,10 +14,11 @@ from engine.pixels.measures import Image
 from engine.queue.commands import Finished, Sample
 from engine.queue.events import Start
 from engine.target import Target
+from ipc.home import unwritable
 from ipc.link import Link
 from ipc.messages import Screenshot, Shot
 from ipc.pictures import view_of
-from tools import running
+from tools import following
 from tools.demo.browser import find_browser, open_page
 from tools.demo.chat import PracticeChat
 from tools.demo.locate import find_target
@@ -50,7 +50,7 @@ def run_demo(hotkey: str, *, panel: bool, screenshot: Path | None, browser: str 
 
         def drive(link: Link) -> None:
             stack.enter_context(open_page(program, chat.url()))
-            running.await_ready(link)
+            following.await_ready(link)
             job = Job(PROMPTS, _calibrate(link, chat), hold=Hold("ready", hold_s=1.0, start_timeout_s=4.0))
             _watch(link, job, screenshot)
 
@@ -95,7 +95,7 @@ def _save(image: Image, path: Path) -> None:
     try:
         path.write_bytes(png.encode(image))
     except OSError as error:
-        raise Problem(say("{path} could not be written: {reason}.", path=str(path), reason=reason_of(error))) from None
+        raise Problem(unwritable(path, error)) from None
 
 
 def _report(received: list[str], code: Exit, screenshot: Path | None) -> Exit:

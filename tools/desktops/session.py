@@ -2,23 +2,21 @@
 
 import contextlib
 import os
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from engine.phrase import BadInput, Problem, say
+from engine.phrase import Problem, say
 from ipc.connection import DESKTOP
 from ipc.latch import Latch
 from tools.desktops.records import need_linux
-from tools.desktops.xvfb import VirtualDisplay, virtual_display
+from tools.desktops.xvfb import VirtualDisplay, require, virtual_display
 from tools.programs import running, tied
 
 
 @contextlib.contextmanager
 def private_session(name: str, folder: Path, width: int, height: int) -> Iterator[VirtualDisplay]:
     need_linux()
-    if not shutil.which("dbus-daemon"):
-        raise BadInput(say("There is no display, and no {name} to make one. Run scripts/setup.", name="dbus-daemon"))
+    require("dbus-daemon")
     with virtual_display(width, height) as display:
         Latch(display.env["DISPLAY"]).open()  # A Stop may be left from another desktop of that number.
         runtime = Path(display.env["XAUTHORITY"]).parent

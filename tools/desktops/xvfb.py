@@ -28,8 +28,7 @@ class VirtualDisplay:
 
 @contextmanager
 def virtual_display(width: int, height: int) -> Iterator[VirtualDisplay]:
-    if missing := [name for name in ("Xvfb", "openbox") if not shutil.which(name)]:
-        raise BadInput(say("There is no display, and no {name} to make one. Run scripts/setup.", name=missing[0]))
+    require("Xvfb", "openbox")
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="holdcue-display-")))
         authority, cookie = folder / "authority", secrets.token_bytes(16)
@@ -52,6 +51,14 @@ def virtual_display(width: int, height: int) -> Iterator[VirtualDisplay]:
                 raise Problem(say("{name} did not start.", name="openbox"))
             time.sleep(0.02)
         yield VirtualDisplay(env, server)
+
+
+def require(*programs: str) -> None:
+    for name in (each for each in programs if not shutil.which(each)):
+        fix = f"sudo apt install {name.lower()}"
+        raise BadInput(
+            say("A virtual display needs {name}, which is missing. Install it, as with: {fix}", name=name, fix=fix)
+        )
 
 
 def _write_authority(path: Path, number: str, cookie: bytes) -> None:

@@ -69,7 +69,9 @@ def _graphics() -> Finding:
             "win32": "Install the Visual C++ Redistributable (for MSVCP140.dll) and the graphics driver",
             "darwin": "It needs Metal",
         }.get(sys.platform, "It needs OpenGL 3, as from: sudo apt install libgl1 libgl1-mesa-dri")
-        return Finding("gl", "warning", say("The panel cannot open. {fix}. run --no-panel works without it.", fix=fix))
+        return Finding(
+            "gl", "warning", say("The panel cannot open. {fix}. `run --no-panel` works without it.", fix=fix)
+        )
     return Finding("gl", "ok", say("A window opens and draws"))
 
 

@@ -19,7 +19,7 @@ from ipc import connection
 from ipc.link import Link
 from ipc.messages import Screenshot, Shot
 from ipc.pictures import view_of
-from tools import running
+from tools import following
 from tools.doctor import pad
 from tools.doctor.practice import PracticeWindow
 from tools.launch import launch
@@ -35,7 +35,7 @@ def prove(hotkey: str, report: Callable[[Finding], None]) -> None:
     proved: list[Monitor] = []
 
     def drive(link: Link) -> None:
-        running.await_ready(link)
+        following.await_ready(link)
         assert link.board.screens
         for number, monitor in enumerate(link.board.screens.monitors, 1):
             for finding in _try_monitor(link, monitor, number):

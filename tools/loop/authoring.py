@@ -18,9 +18,9 @@ def init(goal: str, project: Path) -> Path:
     if is_blank(goal):
         raise BadInput(say("The goal is empty."))
     if len(goal) > markdown.MAX_CHARS // 8:
-        raise BadInput(say("The goal may have {limit} characters.", limit=markdown.MAX_CHARS // 8))
+        raise BadInput(say("The goal is over the limit of {limit} characters.", limit=markdown.MAX_CHARS // 8))
     if not project.is_dir():
-        raise BadInput(say("Its folder does not exist.")).about(project)
+        raise BadInput(say("There is no such folder.")).about(project)
     logs, cycle = shelf.Shelf(project), 1
     with contextlib.suppress(BadInput):
         cycle = (last := logs.newest_request()[1]).cycle + (not last.done)

@@ -16,7 +16,7 @@ from msgspec import Meta
 from actors.looping.environment import worker_python
 from engine.files.text import read_text, reason_of
 from engine.phrase import BadInput, Problem, say
-from ipc.home import write_whole
+from ipc.home import write_whole, writing
 from tools.exits import Exit, tell
 from tools.loop.authoring import init
 from tools.loop.running import NO_SANDBOX
@@ -158,7 +158,5 @@ def _records(path: Path, kind: type[_Record]) -> list[_Record]:
 
 
 def _write(path: Path, predictions: list[_Prediction]) -> None:
-    try:
+    with writing(path):
         write_whole(path, "".join(f"{json.dumps(msgspec.to_builtins(each))}\n" for each in predictions).encode())
-    except OSError as error:
-        raise BadInput(say("{path} could not be written: {reason}.", path=str(path), reason=reason_of(error))) from None

@@ -19,13 +19,11 @@ from engine.loop.messages import LoopStatus
 from engine.loop.settings import Settings
 from engine.phrase import BadInput, say
 from ipc import connection
-from ipc.link import Link
-from ipc.messages import Quit
 from tools.exits import Exit, tell
+from tools.following import follow
 from tools.launch import launch
 from ui.panel.options import PanelOptions
 from ui.terminal.events import JsonEvents
-from ui.terminal.progress import Progress
 
 NO_SANDBOX = (
     "This is no sandbox. The agent runs commands as you, with your files and your network, and asks nobody. "
@@ -47,7 +45,7 @@ def settings_for(shelf: Shelf | None, given: Mapping[str, object]) -> Settings:
 
 def run_loop(project: Path, given: Mapping[str, object], hotkey: str, *, panel: bool, json: bool) -> Exit:
     if not project.is_dir():
-        raise BadInput(say("Its folder does not exist.")).about(project)
+        raise BadInput(say("There is no such folder.")).about(project)
     shelf = Shelf(project := project.resolve())
     if shelf.state()[1].done:
         tell(reason := say("The goal has been met: the last request has STATUS DONE. Write a new one to go on."))
@@ -55,8 +53,7 @@ def run_loop(project: Path, given: Mapping[str, object], hotkey: str, *, panel: 
             JsonEvents(sys.stdout).show(LoopStatus("Reflecting", 0, 0, "", outcome="completed", reason=reason))
         return Exit.DONE
     settings = settings_for(shelf, given)
-    for advice in filter(None, map(extras.lacking, ("loop", *("mcp",) * settings.desktop_tools))):
-        raise BadInput(advice)
+    extras.require("loop", *("mcp",) * settings.desktop_tools)
     place = f"{connection.LOOP}{project.name[:30]} {hashlib.sha256(os.fsencode(project)).hexdigest()[:8]}"
     if connection.is_claimed(place):
         raise BadInput(say("A loop is already running here. Join it with `holdcue attach`.")).about(project)
@@ -74,7 +71,7 @@ def run_loop(project: Path, given: Mapping[str, object], hotkey: str, *, panel: 
         else:
             lineup, panel = Lineup(place, (agent,)), False
         options = PanelOptions(loop=True, compact=True) if panel else None
-        return launch(hotkey, options, lambda link: _follow(link, json=json, stay=panel), lineup=lineup)
+        return launch(hotkey, options, lambda link: follow(link, None, json=json, stay=panel), lineup=lineup)
 
 
 def _has_desktop() -> bool:
@@ -84,15 +81,3 @@ def _has_desktop() -> bool:
     except BadInput:
         return False
     return not desktop.current().missing_permissions()
-
-
-def _follow(link: Link, *, json: bool, stay: bool) -> None:
-    events = JsonEvents(sys.stdout) if json else None
-    with Progress(link.board, sys.stderr, "Ctrl-C stops.") as progress:
-        for envelope in link.follow(patient=True):
-            progress.show(envelope.message)
-            if events:
-                events.show(envelope.message)
-            if link.board.loop and not (link.board.looping or stay):
-                stay = True
-                link.send(Quit())

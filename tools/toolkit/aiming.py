@@ -14,6 +14,7 @@ from engine.phrase import say
 from engine.placement import OWN_TITLES, hiding
 from engine.toolkit.failures import Code, Failure
 from engine.toolkit.requests import Aimed, Candidate
+from engine.toolkit.strokes import Raise
 from tools.toolkit.desk import Desk
 from tools.toolkit.space import Space, on_screen, region_on_screen
 
@@ -51,6 +52,12 @@ def window_titled(desk: Desk, title: str) -> Window:
     if not found:
         raise Failure(Code.WINDOW_NOT_FOUND, say('No window has "{title}" in its title.', title=title), windows=titles)
     return found[0]
+
+
+def raised(desk: Desk, window: Window) -> Window:
+    """As it is once it has been restored and brought to the front."""
+    desk.operate([Raise()], window)
+    return next((each for each in desk.windows().windows if each.id == window.id), window)
 
 
 def check_points(desk: Desk, aimed: Aimed, space: Space) -> None:

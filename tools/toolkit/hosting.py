@@ -78,10 +78,10 @@ class Hosting:
 
 def host() -> None:
     """What that process runs."""
-    from tools import launch, running
+    from tools import following, launch
 
     try:
-        launch.launch(sys.argv[1], None, running.stand_by, for_tools=True)
+        launch.launch(sys.argv[1], None, following.stand_by, for_tools=True)
     except connection.DisplayTaken:
         sys.exit(_LOST_THE_RACE)
     except Problem as problem:

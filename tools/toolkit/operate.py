@@ -5,7 +5,6 @@ import time
 from engine.toolkit import planning
 from engine.toolkit.failures import Failure
 from engine.toolkit.requests import OperateRequest, ScreenshotRequest
-from engine.toolkit.strokes import Raise
 from tools.toolkit import aiming
 from tools.toolkit.desk import Desk
 from tools.toolkit.space import Space
@@ -16,10 +15,7 @@ def operate(desk: Desk, request: OperateRequest, space: Space) -> dict[str, obje
     for aimed in filter(None, targets):
         aiming.check_points(desk, aimed, space)
     with desk.claim():
-        window = None
-        if request.window:
-            desk.operate([Raise()], window := aiming.window_titled(desk, request.window))
-            window = next((each for each in desk.windows().windows if each.id == window.id), window)  # As restored
+        window = aiming.raised(desk, aiming.window_titled(desk, request.window)) if request.window else None
         target, to = (aiming.resolve(desk, aimed, space, window) if aimed else None for aimed in targets)
         desk.operate(planning.strokes_for(request, target.at if target else None, to.at if to else None), window)
     acted = time.monotonic()

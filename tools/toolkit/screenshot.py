@@ -8,13 +8,12 @@ from pathlib import Path
 
 import msgspec
 
-from engine.files.text import reason_of
 from engine.geometry import Rect
 from engine.phrase import say
 from engine.pixels import png
 from engine.toolkit.failures import Code, Failure
 from engine.toolkit.requests import ScreenshotRequest
-from ipc.home import folder, write_whole
+from ipc.home import folder, unwritable, write_whole
 from tools.toolkit.desk import Desk
 from tools.toolkit.space import Space, region_on_screen
 
@@ -81,8 +80,7 @@ def _save(data: bytes, given: str | None, at: datetime) -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, data, durable=False)
     except (OSError, ValueError, RuntimeError) as error:
-        reason = say("{path} could not be written: {reason}.", path=str(path), reason=reason_of(error))
-        raise Failure(Code.SAVE_FAILED, reason) from None
+        raise Failure(Code.SAVE_FAILED, unwritable(path, error)) from None
     return path
 
 

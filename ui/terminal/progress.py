@@ -1,6 +1,5 @@
 """Live progress in a terminal, or plain lines in a pipe."""
 
-import time
 from typing import Self, TextIO
 
 from rich.console import Console, Group, RenderableType
@@ -14,7 +13,7 @@ from engine.queue.commands import Sample, State, Status
 from engine.queue.message import BusMessage
 from ipc.board import Board
 from ipc.messages import Log, Snapshot
-from ui.text import first_line, printable, status_json
+from ui.text import clock, first_line, printable, status_json
 
 _LEVEL_STYLES = {"warning": "yellow", "error": "red"}
 _STATE_STYLES = {State.PAUSED: "bold yellow", State.IDLE: "bold"}
@@ -63,11 +62,11 @@ class Progress:
 
     def _print(self, entry: Log) -> None:
         self._latest_line = entry.at
-        clock = time.strftime("%H:%M:%S ", time.localtime(entry.at))
+        stamp = f"{clock(entry.at)} "
         if not self._console.is_terminal:  # rich would cost more than the sample that the line is about.
-            print(clock + printable(str(entry.phrase)), file=self._console.file, flush=True)
+            print(stamp + printable(str(entry.phrase)), file=self._console.file, flush=True)
             return
-        line = Text.assemble((clock, "dim"), (printable(str(entry.phrase)), _LEVEL_STYLES.get(entry.level, "")))
+        line = Text.assemble((stamp, "dim"), (printable(str(entry.phrase)), _LEVEL_STYLES.get(entry.level, "")))
         self._console.print(line, soft_wrap=True)
 
     def _summary(self) -> RenderableType:

@@ -27,7 +27,9 @@ def examine() -> Iterator[Finding]:
     import Quartz
 
     if Quartz.CGSessionCopyCurrentDictionary() is None:
-        yield Finding("display", "failed", say("There is no desktop session here. Over SSH, use attach --text."))
+        yield Finding(
+            "display", "failed", say("There is no desktop session here. Over SSH, use `holdcue attach --text`.")
+        )
     else:
         yield Finding("display", "ok", Phrase("macOS"))
 
