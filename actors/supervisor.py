@@ -88,6 +88,8 @@ class Supervisor:
             self._crew.start()
             if panel_options is not None:
                 self._front.open_panel(panel_options)
+            # Now, since the first entry loads structlog, and later that would hold up the hub.
+            logs.logger.debug("Starting on {place}", place=self._lineup.place)
             if self._lineup.has(Role.INPUT):
                 self._check_permissions()
                 self._recorder.offer_unfinished()
@@ -175,12 +177,10 @@ class Supervisor:
             self.hub.post(Ready(self._kit.hotkey if self._lineup.has(Role.HOTKEY) else ""))
 
     def _announce(self) -> None:
-        display = self._lineup.place
         try:
-            connection.announce(self._connection_file, self.hub.ticket(Role.UI), self.board.run, display)
+            connection.announce(self._connection_file, self.hub.ticket(Role.UI), self.board.run, self._lineup.place)
         except OSError as error:
             self._quit(unwritable(self._connection_file, error))
-        logs.logger.debug("Ready on display {display}", display=display)
 
     def _check_permissions(self) -> None:
         if (now := Permissions(desktop.current().missing_permissions())) != self.board.permissions:

@@ -1,7 +1,7 @@
 """The one rotating log, as JSON Lines."""
 
+import contextlib
 import json
-import logging
 from datetime import UTC, datetime
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -18,6 +18,8 @@ def log_path() -> Path:
 
 
 class LogFile(RotatingFileHandler):
+    """Only the rotation is the library's. A record for each line would cost more than routing its message."""
+
     def __init__(self, run: str) -> None:
         super().__init__(log_path(), maxBytes=MAX_BYTES, backupCount=OLD_FILES, encoding="utf-8", delay=True)
         self._run = run
@@ -31,10 +33,12 @@ class LogFile(RotatingFileHandler):
             "event": str(entry.phrase),
             "values": entry.phrase.values,
         }
-        self.emit(logging.makeLogRecord({"msg": json.dumps(line, ensure_ascii=False)}))
-
-    def handleError(self, record: logging.LogRecord) -> None:
-        """A log that cannot be written is no reason to end a run. UIs still get every line."""
+        # A log that cannot be written is no reason to end a run. UIs still get every line.
+        with contextlib.suppress(OSError, ValueError):
+            if self.stream and self.stream.tell() >= MAX_BYTES:
+                self.doRollover()
+            self.stream = self.stream or self._open()
+            print(json.dumps(line, ensure_ascii=False), file=self.stream, flush=True)
 
     def close(self) -> None:
         try:

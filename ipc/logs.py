@@ -4,9 +4,10 @@ A file that every process locked and wrote would let one frozen process hold up 
 process's first entry, since some never make one and it costs each several megabytes.
 """
 
+import sys
 import time
 from collections.abc import Callable, MutableMapping
-from typing import Any
+from typing import Any, cast
 
 from engine.phrase import Phrase
 from engine.queue.commands import Level
@@ -20,6 +21,8 @@ class _Logger:
 
     def __getattr__(self, level: str) -> Any:
         if self._real is None:
+            # structlog would load this for a console that we do not use, at more than its own cost.
+            cast(dict[str, Any], sys.modules).setdefault("rich.traceback", None)
             import structlog
 
             steps: list[Any] = [structlog.processors.add_log_level, structlog.processors.format_exc_info, self._to_bus]

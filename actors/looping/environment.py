@@ -11,7 +11,7 @@ from pathlib import Path
 import filelock
 
 from actors import extras
-from engine.phrase import BadInput, Problem, say
+from engine.phrase import Problem, say
 from ipc.home import folder
 
 _PYTHONS = ">=3.12,<3.14"
@@ -24,8 +24,7 @@ def worker_python(show: Callable[[str], None]) -> Path:
     place = home / f"openhands-{hashlib.sha256(pins).hexdigest()[:10]}"
     python, whole = place / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python"), place / "pins.txt"
     if not (whole.exists() and python.exists()):
-        if advice := extras.lacking("loop"):
-            raise BadInput(advice)
+        extras.require("loop")
         home.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(place.with_suffix(".lock")):
             if not (whole.exists() and python.exists()):  # Unless another has just built it

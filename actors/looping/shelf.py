@@ -9,7 +9,7 @@ from typing import cast
 
 import msgspec
 
-from engine.files.text import read_text
+from engine.files.text import check_version, read_text
 from engine.loop import checkpoint, markdown
 from engine.loop.checkpoint import Checkpoint
 from engine.loop.messages import Kind
@@ -72,8 +72,7 @@ class Shelf:
             return self.newest_request()
         try:
             stored = msgspec.json.decode(read_text(self._checkpoint).content)
-            if isinstance(stored, dict) and isinstance(v := stored.get("version"), int) and v > checkpoint.VERSION:
-                raise BadInput(say("It is in format {version}, from a newer holdcue. Upgrade to open it.", version=v))
+            check_version(isinstance(stored, dict) and stored.get("version"), checkpoint.VERSION)
             state = msgspec.convert(stored, Checkpoint)
         except msgspec.MsgspecError as error:
             damaged = say("It is damaged: {reason}. Delete it to go on from the last request.", reason=str(error))

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import msgspec
 
+from engine.arguments import arguments_of
 from engine.contract import checking
 from engine.contract.mistakes import Mistake, Mistakes
 from engine.contract.model import FORMAT, Case, Contract
-from engine.contract.plan import Plan, Planner, arguments_of, path_from
+from engine.contract.plan import Plan, Planner, path_from
 from engine.contract.shaping import folded, plain, shape
 from engine.contract.tree import Node, read_tree
 from engine.files.text import read_text

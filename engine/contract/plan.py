@@ -1,13 +1,12 @@
 """A case with every name looked up, ready to run."""
 
 import functools
-import os
-import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec import structs
 
+from engine.arguments import arguments_of, expanded
 from engine.contract.mistakes import quoted
 from engine.contract.model import VERBS, Assertion, Case, Contract, Control, Ocr, Step, Verb, WindowSpec
 from engine.keys import parse_chord
@@ -79,17 +78,6 @@ class Plan:
 def path_from(file: Path, written: str) -> Path:
     """Relative to the file that it is written in. Either slash will do, on any system."""
     return file.absolute().parent / expanded(written.replace("\\", "/"))
-
-
-def expanded(written: str) -> str:
-    return os.path.expanduser(os.path.expandvars(written))  # noqa: PTH111 (It may be no path.)
-
-
-def arguments_of(command: str) -> tuple[str, ...]:
-    """Split at spaces outside quotes. A backslash is itself, for the sake of Windows. Raises ValueError."""
-    words = shlex.shlex(command, posix=True)
-    words.whitespace_split, words.commenters, words.escape = True, "", ""
-    return tuple(words)
 
 
 class Planner:

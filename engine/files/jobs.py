@@ -1,7 +1,5 @@
 """Job files (TOML)."""
 
-import shlex
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,9 +7,10 @@ from typing import Any
 import msgspec
 import tomli_w
 
+from engine.arguments import arguments_of
 from engine.files import strict
 from engine.files.prompts import Split, read_prompts
-from engine.files.text import check_values, read_text
+from engine.files.text import read_text
 from engine.job import Hold, Job, Timing, sendable
 from engine.phrase import BadInput, Phrase, say
 from engine.screen_rule import ScreenRule, check_rules
@@ -70,16 +69,7 @@ def _without_none(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _parse(content: str) -> _JobFile:
-    check_values(content, ",[{")
-    try:
-        document = tomllib.loads(content)
-    except tomllib.TOMLDecodeError as error:
-        raise BadInput(say("This is not valid TOML: {reason}.", reason=str(error))) from None
-    except (RecursionError, ValueError):
-        raise BadInput(say("The file is nested too deeply, or holds a number that is too long.")) from None
-    if isinstance(version := document.get("version"), int) and version > VERSION:
-        raise BadInput(say("It is in format {version}, from a newer holdcue. Upgrade to open it.", version=version))
-    _hoist(document)
+    _hoist(document := strict.read_toml(content, VERSION))
     return strict.parse(document, _JobFile, table="table", misplaced=_misplaced)
 
 
@@ -91,10 +81,8 @@ def _hoist(document: dict[str, Any]) -> None:
             document[key] = table.pop(key)
     for key, command in document.items():
         if key.lower() == "on_event" and isinstance(command, str):
-            words = shlex.shlex(command, posix=True)
-            words.whitespace_split, words.commenters, words.escape = True, "", ""  # Windows paths have backslashes.
             try:
-                document[key] = list(words)
+                document[key] = list(arguments_of(command))
             except ValueError:
                 raise BadInput(say("The quotes in on_event do not pair up.")) from None
 

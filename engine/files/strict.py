@@ -3,12 +3,14 @@
 import difflib
 import functools
 import re
+import tomllib
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec import inspect
 
+from engine.files.text import check_values, check_version
 from engine.phrase import BadInput, Phrase, say
 
 _T = TypeVar("_T")
@@ -16,6 +18,19 @@ Misplaced = Callable[[str], Phrase | None]
 """Given the path of an unknown key, it says where that key belongs, if it knows."""
 
 _type_info: Callable[[Any], inspect.Type] = functools.cache(inspect.type_info)
+
+
+def read_toml(content: str, version: int) -> dict[str, Any]:
+    """`version` is the newest of its format that we know."""
+    check_values(content, ",[{")
+    try:
+        document = tomllib.loads(content)
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(say("This is not valid TOML: {reason}.", reason=str(error))) from None
+    except (RecursionError, ValueError):
+        raise BadInput(say("The file is nested too deeply, or holds a number that is too long.")) from None
+    check_version(next((value for key, value in document.items() if key.lower() == "version"), None), version)
+    return document
 
 
 def parse(document: Any, kind: type[_T], *, table: str, misplaced: Misplaced = lambda _: None) -> _T:

@@ -52,6 +52,11 @@ def check_values(content: str, separators: str = "") -> None:
         raise BadInput(say("The file is over the limit of {limit} lines and values.", limit=MAX_VALUES))
 
 
+def check_version(found: object, newest: int) -> None:
+    if isinstance(found, int) and found > newest:
+        raise BadInput(say("It is in format {version}, from a newer holdcue. Upgrade to open it.", version=found))
+
+
 def reason_of(error: Exception) -> str:
     """The system's words for an error, without its number and path."""
     return (error.strerror if isinstance(error, OSError) else None) or str(error)

@@ -14,7 +14,6 @@ from engine.loop.messages import (
     Faltered,
     LoopStatus,
     Observed,
-    Outcome,
     Phase,
     Proposed,
     Recovered,
@@ -27,6 +26,7 @@ from engine.loop.messages import (
 from engine.loop.settings import Settings
 from engine.loop.template import faults_of_request, faults_of_response
 from engine.phrase import Phrase, say
+from engine.queue.commands import Outcome
 
 _MOST_CALLS_KEPT = 50
 _LONGEST_TICK_S = 30.0

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from engine.phrase import Phrase
+from engine.queue.commands import Outcome
 from engine.queue.message import BusMessage
 
 Kind = Literal["request", "response", "error"]
 Phase = Literal["Planning", "Executing", "Verifying", "Reflecting", "Watching"]
-Outcome = Literal["completed", "stopped", "failed"]
 Cause = Literal["limit", "template", "stuck", "dead", "error", "killed"]
 MAX_CORRECTION_CHARS = 20_000
 

@@ -1,6 +1,5 @@
 """A loop's settings: `loop.toml` in its folder of logs, and over that the command's options."""
 
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -44,15 +43,11 @@ class Settings(Struct, frozen=True):
 def load(path: Path | None, defaults: Mapping[str, object], given: Mapping[str, object]) -> Settings:
     """`defaults` hold where the file is silent, and what is `given` holds over both."""
     try:
-        document = tomllib.loads(read_text(path).content) if path and path.exists() else {}
+        document = strict.read_toml(read_text(path).content, VERSION) if path and path.exists() else {}
         document = {key.lower(): value for key, value in document.items()}
-        if isinstance(version := document.get("version"), int) and version > VERSION:
-            raise BadInput(say("It is in format {version}, from a newer holdcue. Upgrade to open it.", version=version))
         if "api_key" in document or (isinstance(llm := document.get("llm"), dict) and "api_key" in llm):
             raise BadInput(say("A key does not belong in a file that the agent can read. Set LLM_API_KEY."))
         strict.parse(document, Settings, table="table")
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadInput(say("This is not valid TOML: {reason}.", reason=str(error))).about(path) from None
     except BadInput as problem:
         raise problem.about(path) from None
     settings = strict.parse({**defaults, **document, **given}, Settings, table="table")

@@ -27,7 +27,9 @@ def two_monitors(own_display):
         subprocess.run(["xrandr", "--setmonitor", name, geometry, output], check=True, capture_output=True)
 
 
-def test_doctor_proves_each_monitor_and_leaves_no_trace(own_display, home):
+def test_doctor_proves_each_monitor_and_leaves_no_trace(own_display, home, tmp_path, monkeypatch):
+    (tmp_path / "tools.py").write_text("raise SystemExit(9)")  # The user's own, which is none of ours
+    monkeypatch.chdir(tmp_path)
     two_monitors(own_display)
     result = command("doctor", "--live", "--json")
     assert result.returncode == 0 and set(verdicts(result).values()) == {"ok"}, result.stdout

@@ -1,16 +1,13 @@
-"""The `holdcue` command. Each command imports what it needs, so that `holdcue stop` is quick."""
+"""The `holdcue` command. Each command imports what it needs, so that it starts quickly."""
 
 import os
-import sys
 from typing import Annotated
 
 import typer
 
-from engine.phrase import BadInput, Problem
 from engine.version import VERSION
 from tools.cli import agents, away, contracts, jobs, live, loop, machine, traces
 from tools.cli.options import DEFAULT_HOTKEY, Hotkey
-from tools.exits import Exit, tell
 
 _GROUPS = {
     "Running a queue": (jobs.run, jobs.check, jobs.demo),
@@ -53,19 +50,3 @@ def panel(
         from ui.panel.options import PanelOptions
 
         launch.launch(hotkey, PanelOptions(), following.stand_by)
-
-
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):  # A console that cannot show Chinese must not end the command.
-            stream.reconfigure(errors="replace")
-    try:
-        app(prog_name="holdcue")
-    except Problem as problem:
-        tell(problem)
-        sys.exit(Exit.BAD_INPUT if isinstance(problem, BadInput) else Exit.FAILED)
-    finally:
-        try:
-            sys.stdout.flush()
-        except OSError:  # Whoever read our output has gone, as with `| head`.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

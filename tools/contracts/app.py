@@ -9,10 +9,11 @@ from typing import IO
 
 import psutil
 
+from engine.arguments import expanded
 from engine.contract import patterns
 from engine.contract.mistakes import quoted
 from engine.contract.model import WindowSpec
-from engine.contract.plan import Place, Plan, expanded
+from engine.contract.plan import Place, Plan
 from engine.contract.results import Layer, StepFailed
 from engine.files.text import reason_of
 from engine.geometry import Window

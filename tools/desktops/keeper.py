@@ -13,7 +13,7 @@ import time
 import filelock
 import msgspec
 
-from engine.contract.plan import expanded
+from engine.arguments import expanded
 from engine.phrase import BadInput, Phrase, Problem, say
 from ipc.home import owner_only, write_whole
 from tools.desktops import records

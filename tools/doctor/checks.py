@@ -62,7 +62,7 @@ def _clipboard() -> Finding:
 def _graphics() -> Finding:
     """In a process of its own, because Dear PyGui aborts where it cannot draw."""
     try:
-        command = [sys.executable, "-m", "tools.doctor.pad", "--probe"]
+        command = [sys.executable, "-P", "-m", "tools.doctor.pad", "--probe"]
         subprocess.run(command, capture_output=True, timeout=_OPEN_LIMIT_S, check=True)
     except subprocess.SubprocessError:
         fix = {

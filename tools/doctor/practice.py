@@ -17,7 +17,7 @@ class PracticeWindow:
         self.place = Rect(origin.x, origin.y, pad.WIDTH, pad.HEIGHT)
         self._events: list[dict[str, Any]] = []
         self._changed = threading.Condition()
-        command = [sys.executable, "-m", "tools.doctor.pad", str(origin.x), str(origin.y), title]
+        command = [sys.executable, "-P", "-m", "tools.doctor.pad", str(origin.x), str(origin.y), title]
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
         threading.Thread(target=self._listen, daemon=True).start()

@@ -17,10 +17,10 @@ Box = tuple[float, float, float, float]
 
 
 def add_main_window() -> None:
-    """The parent called "main", which fills the viewport."""
+    """The parent called "main", which fills the viewport. Leaving its background to that saves software GL a third."""
     dpg.add_window(tag="main")
     dpg.set_primary_window("main", True)
-    dpg.configure_item("main", no_scrollbar=True, no_scroll_with_mouse=True)
+    dpg.configure_item("main", no_background=True, no_scrollbar=True, no_scroll_with_mouse=True)
 
 
 class Canvas:
