@@ -15,9 +15,9 @@ from dataclasses import dataclass
 from actors import desktop
 from engine.files.text import reason_of
 from engine.loop.messages import LoopStatus
+from engine.message import BusMessage
 from engine.phrase import Phrase, Problem, say
 from engine.queue.commands import Finished, Started, Status
-from engine.queue.message import BusMessage
 from ipc.board import Board
 from ipc.logs import log, logger
 

@@ -6,12 +6,12 @@ from actors import desktop, holding
 from actors.actor import PULSE_S, Actor, Kit
 from actors.borrowing import BorrowedClipboard
 from actors.stroking import AIM_TRIES, Stroker
+from engine.failures import Code, Failure
 from engine.files.text import unify_line_ends
 from engine.guard import objection
 from engine.phrase import Phrase, Problem, say
 from engine.queue.commands import Adopted, Click, Copy, Finished, Gesture, Move, Paste, Press
 from engine.queue.events import Done, Failed, GestureFailed, Pause, Refused, Stop
-from engine.toolkit.failures import Code, Failure
 from ipc.asks import CheckClipboard, ClipboardChecked, Freed, Operate, Operated
 from ipc.client import Client
 from ipc.logs import log

@@ -18,15 +18,15 @@ from actors.desktop import Accessibility, NoAnswer, Node, Windows
 from actors.reading import trees
 from actors.reading.ocr import Ocr
 from actors.reading.pages import Pages
+from engine.failures import Code, Failure, cut_off
 from engine.locating import matching
 from engine.locating.elements import MOST_ELEMENTS, Element
 from engine.locating.lines import in_reading_order
 from engine.locating.matching import Match
+from engine.message import BusMessage
 from engine.phrase import say
 from engine.pixels.view import View
 from engine.queue.events import Failed, Reading
-from engine.queue.message import BusMessage
-from engine.toolkit.failures import Code, Failure, cut_off
 from ipc.asks import Elements, Inspect, Knock, Knocked, Page, Use, Used
 from ipc.client import Client
 from ipc.lending import Lost

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from msgspec import structs
 
+from engine.message import BusMessage
 from engine.phrase import Phrase, Problem, say
 from engine.queue.commands import Finished, Gesture, Passed, Rejected, Started, State, Status
 from engine.queue.events import Abort, Screens, Start
-from engine.queue.message import BusMessage
 from ipc import lending
 from ipc.logs import log
 from ipc.messages import Dismiss, Envelope, Frame, Hello, Log, Picture, Unfinished

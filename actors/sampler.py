@@ -10,13 +10,13 @@ from mss.screenshot import ScreenShot
 from actors import desktop
 from actors.actor import Actor, Kit
 from actors.desktop import sight_of
+from engine.failures import Code
 from engine.geometry import Monitor, Point, Rect, enclosing, monitor_at, on_desktop
 from engine.guard import Sight, objection
 from engine.phrase import say
 from engine.placement import PANEL_TITLE, hiding
 from engine.queue.commands import Adopted, Capture, Read, Survey
 from engine.queue.events import CaptureFailed, Failed, Obstructed, Scene, Screens
-from engine.toolkit.failures import Code
 from ipc.asks import ListWindows, Page, WindowList
 from ipc.client import Client
 from ipc.lending import Lender

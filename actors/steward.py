@@ -5,12 +5,12 @@ from collections.abc import Callable
 from msgspec import structs
 
 from engine import takeover
+from engine.failures import Code
+from engine.message import BusMessage
 from engine.phrase import Phrase, say
 from engine.queue.commands import Rejected
 from engine.queue.events import Abort, Failed, Pause, Recheck, Resume, SendAgain, Skip, Start, Stop
-from engine.queue.message import BusMessage
 from engine.takeover import HandBack, TakeOver
-from engine.toolkit.failures import Code
 from engine.toolkit.strokes import PasteText
 from ipc.asks import Claim, Leave, Operate
 from ipc.logs import log

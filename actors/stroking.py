@@ -6,11 +6,11 @@ from actors import holding
 from actors.actor import Kit
 from actors.borrowing import BorrowedClipboard
 from actors.desktop import DisplayLost, Hands, Windows
+from engine.failures import Code, Failure, cut_off
 from engine.geometry import Point, Window
 from engine.phrase import Problem, say
 from engine.placement import OWN_TITLES
 from engine.toolkit import strokes
-from engine.toolkit.failures import Code, Failure, cut_off
 from ipc.asks import Operate
 
 AIM_TRIES = 3

@@ -17,10 +17,10 @@ from actors.processes import LOCATOR, Lineup
 from actors.recorder import Recorder, TraceOptions
 from actors.steward import Steward, without_text
 from actors.usher import Usher
+from engine.failures import Code
 from engine.phrase import BadInput, Phrase, Problem, say
 from engine.queue.commands import Finished, Rejected, Started, State
 from engine.queue.events import Abort, Failed, Start, Stop
-from engine.toolkit.failures import Code
 from ipc import connection, logs
 from ipc.asks import Inspect, Knock, Operate, Operated, Page, Use
 from ipc.board import Board

@@ -7,11 +7,11 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from engine.failures import Code, cut_off, stopped
+from engine.message import BusMessage
 from engine.phrase import Phrase, say
 from engine.queue.commands import Rejected
 from engine.queue.events import Abort, Failed, Pause, Resume, Start, Stop
-from engine.queue.message import BusMessage
-from engine.toolkit.failures import Code, cut_off, stopped
 from engine.toolkit.strokes import LONGEST_HOLD_S
 from ipc.asks import Answered, Called, Claim, Freed, Granted, Join, Leave, Operate, Tools, Use, Yield
 from ipc.latch import Latch

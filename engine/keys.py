@@ -8,6 +8,8 @@ from typing import Literal
 
 from engine.phrase import BadInput, say
 
+DEFAULT_HOTKEY = "ctrl+shift+f12"
+
 Button = Literal["left", "right", "middle"]
 """Left is the primary one, also for the left-handed."""
 

@@ -6,8 +6,8 @@ from msgspec import Meta
 
 from engine.geometry import Rect, Window
 from engine.locating.elements import Element, Query
+from engine.message import BusMessage
 from engine.queue.commands import Read
-from engine.queue.message import BusMessage
 from engine.toolkit.strokes import PasteText, Stroke
 from ipc.lending import Loan
 

@@ -5,9 +5,9 @@ from collections import deque
 from msgspec import structs
 
 from engine.loop.messages import LoopStatus
+from engine.message import BusMessage
 from engine.queue.commands import Finished, Recommendation, Revised, Sample, Started, State, Status
 from engine.queue.events import Screens
-from engine.queue.message import BusMessage
 from engine.takeover import Controls
 from ipc.asks import Tools
 from ipc.messages import Log, Permissions, Picture, Ready, Snapshot, Unfinished

@@ -8,7 +8,7 @@ from typing import Self
 import zmq
 from msgspec import Struct
 
-from engine.queue.message import BusMessage
+from engine.message import BusMessage
 from ipc import codec
 from ipc.messages import Envelope
 

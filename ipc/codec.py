@@ -5,7 +5,7 @@ from typing import Any
 import msgpack
 import msgspec
 
-from engine.queue.message import BusMessage, wire_name
+from engine.message import BusMessage, wire_name
 from ipc.messages import Envelope, UnixTime
 from ipc.routes import ROUTES
 

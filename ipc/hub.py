@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import zmq
 
+from engine.message import BusMessage
 from engine.phrase import Phrase, say
 from engine.queue.commands import Rejected
-from engine.queue.message import BusMessage
 from ipc import codec
 from ipc.asks import Join, Leave, Page
 from ipc.board import Board

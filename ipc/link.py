@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable, Iterator
 
+from engine.message import BusMessage
 from engine.phrase import Phrase, Problem, say
-from engine.queue.message import BusMessage
 from ipc.board import Board
 from ipc.client import Client
 from ipc.messages import Closing, Envelope, Hello, Ping, Snapshot

@@ -9,8 +9,8 @@ import time
 from collections.abc import Callable, MutableMapping
 from typing import Any, cast
 
+from engine.message import Level
 from engine.phrase import Phrase
-from engine.queue.commands import Level
 from ipc.messages import Log
 
 

@@ -7,11 +7,11 @@ from msgspec import Meta, Struct
 from engine.findings import Permission
 from engine.geometry import Rect, Window
 from engine.loop.messages import LoopStatus
+from engine.message import BusMessage, Level
 from engine.phrase import Phrase
-from engine.queue.commands import Finished, Level, Probe, Recommendation, Sample, Started, Status
+from engine.queue.commands import Finished, Probe, Recommendation, Sample, Started, Status
 from engine.queue.events import Screens
 from engine.queue.ledger import Progress
-from engine.queue.message import BusMessage
 from engine.takeover import Controls
 from engine.target import Target
 from ipc.asks import Side, Tools

@@ -5,8 +5,8 @@ from enum import StrEnum
 
 from engine import takeover
 from engine.loop import messages as loop
+from engine.message import BusMessage
 from engine.queue import commands, events
-from engine.queue.message import BusMessage
 from ipc import asks, messages
 
 

@@ -6,10 +6,10 @@ from contextlib import contextmanager, suppress
 
 from actors import desktop
 from engine.loop.messages import MAX_CORRECTION_CHARS, Correct, LoopStatus
+from engine.message import BusMessage
 from engine.phrase import BadInput, Problem, say
 from engine.queue.commands import Rejected, Revised, State, Steered
 from engine.queue.events import Add, Pause, PauseAfter, Resume, SendAgain, Skip, Stop
-from engine.queue.message import BusMessage
 from ipc.client import Client
 from ipc.connection import LOOP, find_run, live_runs
 from ipc.latch import Latch

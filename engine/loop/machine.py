@@ -25,8 +25,8 @@ from engine.loop.messages import (
 )
 from engine.loop.settings import Settings
 from engine.loop.template import faults_of_request, faults_of_response
+from engine.message import Outcome
 from engine.phrase import Phrase, say
-from engine.queue.commands import Outcome
 
 _MOST_CALLS_KEPT = 50
 _LONGEST_TICK_S = 30.0

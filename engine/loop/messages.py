@@ -4,9 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from engine.message import BusMessage, Outcome
 from engine.phrase import Phrase
-from engine.queue.commands import Outcome
-from engine.queue.message import BusMessage
 
 Kind = Literal["request", "response", "error"]
 Phase = Literal["Planning", "Executing", "Verifying", "Reflecting", "Watching"]

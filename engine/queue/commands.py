@@ -9,12 +9,10 @@ from engine.geometry import Point, Rect, Roi
 from engine.job import DEFAULT_THRESHOLD, Index, Job, Seconds, Threshold
 from engine.locating.matching import MAX_TEXT_CHARS
 from engine.looks import Looks
+from engine.message import BusMessage, Level, Outcome, wire_name
 from engine.phrase import Phrase
-from engine.queue.message import BusMessage, wire_name
 from engine.target import Identity
 
-Level = Literal["debug", "info", "warning", "error"]
-Outcome = Literal["completed", "stopped", "failed"]
 Step = Literal["copy", "focus", "paste", "send", "park", "rule"]
 """A screen rule's click, paste and send are `rule`, as they say nothing about the queue's own messages."""
 Measure = Literal["grey", "marks", "remains", "colour", "layout"]

@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from engine.failures import Code
 from engine.geometry import Monitor, Roi, Window
 from engine.guard import Sight
 from engine.job import Index, Job, Threshold
 from engine.locating.matching import Match
 from engine.looks import Look
+from engine.message import BusMessage
 from engine.phrase import Phrase
-from engine.queue.message import BusMessage
-from engine.toolkit.failures import Code
 
 Choice = Literal["resend", "skip", "send"]
 """What to do with a message in doubt: paste and send it, leave it out, or send what is in the input box."""

@@ -11,10 +11,10 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from engine.job import Job
+from engine.message import BusMessage
 from engine.phrase import BadInput, Phrase, say
 from engine.queue.commands import Adopted, Doubted, Gesture, Learnt, Passed, Revised, Started
 from engine.queue.events import Continuation, Done, GestureFailed, Refused, SetThreshold, Start
-from engine.queue.message import BusMessage
 
 Doubt = Literal["pasted", "sent"]
 """A message may be sitting in the input box, or may even have been sent."""

@@ -14,13 +14,13 @@ import math
 from dataclasses import dataclass, field, replace
 
 from engine.geometry import Monitor, on_desktop
+from engine.message import BusMessage, Outcome
 from engine.phrase import BadInput, Phrase, say
 from engine.queue import drift, editing, events, guarding, lookout, starting, steering
 from engine.queue.announcing import announce
 from engine.queue.calibration import Calibration
-from engine.queue.commands import Capture, Finished, Gesture, Outcome, Recommendation, State, Status
+from engine.queue.commands import Capture, Finished, Gesture, Recommendation, State, Status
 from engine.queue.kinds import Act, Locate, Watch
-from engine.queue.message import BusMessage
 from engine.queue.rules import at_needed_stage, stage_of
 from engine.queue.run import Run, Stage
 from engine.queue.sending import regain_focus

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from engine.geometry import Monitor
+from engine.message import BusMessage, Level
 from engine.phrase import Phrase
-from engine.queue.commands import Level, Note, Rejected
-from engine.queue.message import BusMessage
+from engine.queue.commands import Note, Rejected
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 import math
 
+from engine.failures import Code, Failure
 from engine.geometry import Point
 from engine.keys import MODIFIERS, parse_keys
 from engine.phrase import BadInput, Phrase, say
-from engine.toolkit.failures import Code, Failure
 from engine.toolkit.requests import NOTCH, Aimed, OperateRequest
 from engine.toolkit.strokes import Aim, ButtonDown, ButtonUp, KeysDown, KeysUp, Notch, PasteText, Rest, Stroke
 

@@ -4,13 +4,13 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
+from engine.failures import Code, Failure
 from engine.files import strict
 from engine.geometry import Coordinate, Point, Rect
 from engine.job import DEFAULT_THRESHOLD, MAX_MESSAGE_CHARS
 from engine.keys import Button
 from engine.locating.matching import MAX_TEXT_CHARS, MOST_MATCHES
 from engine.phrase import BadInput, say
-from engine.toolkit.failures import Code, Failure
 from engine.toolkit.strokes import LONGEST_HOLD_S
 
 NOTCH = 120

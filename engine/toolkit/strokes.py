@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from engine.geometry import Point
 from engine.keys import Button
-from engine.queue.message import wire_name
+from engine.message import wire_name
 
 LONGEST_HOLD_S = 60.0
 

@@ -3,6 +3,7 @@
 import pytest
 from msgspec import structs
 
+from engine.failures import Code
 from engine.files import jobs
 from engine.geometry import Rect
 from engine.locating.matching import find
@@ -11,7 +12,6 @@ from engine.queue import events
 from engine.queue.commands import Copy, Finished, Gesture, Passed, Read, Sample, State
 from engine.queue.ledger import Ledger
 from engine.screen_rule import ScreenRule
-from engine.toolkit.failures import Code
 from tests.support.lines import laid_out
 from tests.support.world import World, job
 

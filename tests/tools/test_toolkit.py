@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from engine.failures import Code, Failure
 from engine.geometry import Point, Rect
 from engine.pixels.measures import Image
 from engine.pixels.view import View
-from engine.toolkit.failures import Code, Failure
-from tools.toolkit import lines
-from tools.toolkit.calls import Session
+from tools.sessions import lines
+from tools.sessions.calls import Session
 from tools.toolkit.space import Space
 
 AT = {"point": {"x": 1, "y": 1}}

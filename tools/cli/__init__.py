@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
+from engine.keys import DEFAULT_HOTKEY
 from engine.version import VERSION
 from tools.cli import agents, away, contracts, jobs, live, loop, machine, traces
-from tools.cli.options import DEFAULT_HOTKEY, Hotkey
+from tools.cli.options import Hotkey
 
 _GROUPS = {
     "Running a queue": (jobs.run, jobs.check, jobs.demo),

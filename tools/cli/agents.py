@@ -5,11 +5,12 @@ from typing import Annotated
 import typer
 
 from actors import extras
-from tools.cli.options import DEFAULT_HOTKEY, Desktop, Hotkey, RunId
+from engine.keys import DEFAULT_HOTKEY
+from tools.cli.options import Desktop, Hotkey, RunId
 
 
 def _tools() -> list[str]:
-    from tools.toolkit.calls import TOOLS
+    from tools.sessions.calls import TOOLS
 
     return list(TOOLS)
 
@@ -29,7 +30,7 @@ def tool(
     hotkey: Hotkey = DEFAULT_HOTKEY,
 ) -> None:
     """See or work the desktop. Each request gets one line of JSON back."""
-    from tools.toolkit import lines
+    from tools.sessions import lines
     from tools.toolkit.hosting import Hosting
 
     if name == "-" and request is not None:
@@ -41,7 +42,7 @@ def tool(
 def mcp(run: RunId = None, desktop: Desktop = None, hotkey: Hotkey = DEFAULT_HOTKEY) -> None:
     """Serve the same tools over MCP, on standard input and output."""
     extras.require("mcp")
+    from tools.sessions.mcp_server import serve
     from tools.toolkit.hosting import Hosting
-    from tools.toolkit.mcp_server import serve
 
     serve(Hosting(hotkey, run))

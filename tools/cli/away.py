@@ -10,8 +10,9 @@ from typing import Annotated
 import typer
 
 from actors import extras
+from engine.keys import DEFAULT_HOTKEY
 from engine.phrase import Problem, say
-from tools.cli.options import DEFAULT_HOTKEY, Desktop, Json, RunId, desktop_names
+from tools.cli.options import Desktop, Json, RunId, desktop_names
 
 desktops = typer.Typer(help="Private virtual desktops, so that you keep your mouse. Linux only.", no_args_is_help=True)
 

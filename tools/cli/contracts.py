@@ -10,8 +10,9 @@ import typer
 from typer.core import TyperCommand
 
 from actors import extras
+from engine.keys import DEFAULT_HOTKEY
 from engine.phrase import Problem
-from tools.cli.options import DEFAULT_HOTKEY, Desktop, Hotkey, Json, RunId
+from tools.cli.options import Desktop, Hotkey, Json, RunId
 
 app = typer.Typer(help="Name an app's controls once, and run cases that prove each step.", no_args_is_help=True)
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from tools.cli.options import DEFAULT_HOTKEY, Desktop, Hotkey, Json, NoPanel
+from engine.keys import DEFAULT_HOTKEY
+from tools.cli.options import Desktop, Hotkey, Json, NoPanel
 from tools.exits import tell
 
 if TYPE_CHECKING:

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from tools.cli.options import DEFAULT_HOTKEY, Desktop, Hotkey, Json, NoPanel
+from engine.keys import DEFAULT_HOTKEY
+from tools.cli.options import Desktop, Hotkey, Json, NoPanel
 
 
 class _RunningByDefault(TyperGroup):

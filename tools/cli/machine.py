@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from tools.cli.options import DEFAULT_HOTKEY, Hotkey, Json
+from engine.keys import DEFAULT_HOTKEY
+from tools.cli.options import Hotkey, Json
 
 
 def doctor(

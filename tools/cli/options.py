@@ -5,8 +5,6 @@ from typing import Annotated
 
 import typer
 
-DEFAULT_HOTKEY = "ctrl+shift+f12"
-
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output, one object per line.")]
 Hotkey = Annotated[
     str, typer.Option(envvar="HOLDCUE_HOTKEY", metavar="KEYS", help="The chord that stops a run from any window.")

@@ -6,8 +6,8 @@ import msgspec
 
 from engine.contract.loading import Loaded, load, load_step
 from engine.contract.results import Layer
+from engine.failures import Code, Failure
 from engine.phrase import Phrase, Problem
-from engine.toolkit.failures import Code, Failure
 from tools.contracts import evidence
 from tools.contracts.files import refusal
 from tools.contracts.running import run_case

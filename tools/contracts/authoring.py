@@ -9,10 +9,10 @@ import msgspec
 
 from engine.contract import drafting
 from engine.contract.loading import Loaded, load
+from engine.failures import Code, Failure
 from engine.locating.elements import Query
 from engine.phrase import BadInput, say
 from engine.placement import OWN_TITLES
-from engine.toolkit.failures import Code, Failure
 from ipc.home import writing
 from tools.contracts.app import process_names
 from tools.contracts.files import files_in, refusal

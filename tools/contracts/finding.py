@@ -8,9 +8,9 @@ from engine.contract.mistakes import quoted
 from engine.contract.model import Ocr, Offset, Uia
 from engine.contract.plan import Aim
 from engine.contract.results import Attempt, Layer, Source, StepFailed
+from engine.failures import Code, Failure
 from engine.geometry import Point, Rect, Window
 from engine.locating.elements import Element, Query, control_type_named
-from engine.toolkit.failures import Code, Failure
 from tools.contracts.app import App
 from tools.contracts.patience import tries
 from tools.toolkit import aiming

@@ -7,10 +7,10 @@ from engine.contract import patterns
 from engine.contract.mistakes import quoted
 from engine.contract.plan import Aim, Plan, Planned
 from engine.contract.results import Error, Layer, StepFailed, StepResult
+from engine.failures import Code, Failure
 from engine.geometry import Window
 from engine.phrase import Problem
 from engine.pixels.view import View
-from engine.toolkit.failures import Code, Failure
 from tools.contracts import acting
 from tools.contracts.app import App
 from tools.contracts.asserting import Asserter

@@ -13,8 +13,8 @@ from engine.contract.loading import load
 from engine.contract.mistakes import Mistake
 from engine.contract.plan import Plan
 from engine.contract.results import CaseResult, Layer, StepResult
+from engine.failures import Code
 from engine.phrase import BadInput, say
-from engine.toolkit.failures import Code
 from ipc.home import write_whole, writing
 from tools.contracts import evidence, junit
 from tools.contracts.files import files_in, refusal

@@ -11,8 +11,8 @@ import pytest
 
 from engine.contract.loading import load
 from engine.contract.results import CaseResult, Error, Layer
+from engine.keys import DEFAULT_HOTKEY
 from engine.phrase import Problem
-from tools.cli.options import DEFAULT_HOTKEY
 from tools.contracts.files import refusal
 from tools.contracts.running import run_case
 from tools.desktops.records import apply

@@ -5,8 +5,8 @@ import threading
 import time
 from collections.abc import Callable
 
+from engine.failures import Code, Failure
 from engine.phrase import Problem, say
-from engine.toolkit.failures import Code, Failure
 from ipc import connection
 from ipc.board import Board
 from ipc.client import Client

@@ -5,9 +5,9 @@ import threading
 import time
 from collections.abc import Callable
 
+from engine.failures import Code, Failure
 from engine.phrase import Problem, say
 from engine.toolkit import planning
-from engine.toolkit.failures import Code, Failure
 from engine.toolkit.requests import OperateRequest, parse
 from tools.toolkit.desk import Desk
 from tools.toolkit.space import on_screen

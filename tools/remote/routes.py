@@ -16,9 +16,9 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from engine.failures import Code, Failure
 from engine.job import require_messages
 from engine.phrase import BadInput, Problem, say
-from engine.toolkit.failures import Code, Failure
 from ipc.link import Link
 from tools import control
 from tools.remote.access import Access

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from msgspec import structs
 
+from engine.message import BusMessage
 from engine.pixels.judge import Incomparable, Judge
 from engine.pixels.measures import Image
 from engine.queue.commands import Finished, Learnt, Note, Rejected, Started, Status
 from engine.queue.events import Score, Tick
 from engine.queue.machine import Machine, step
-from engine.queue.message import BusMessage
 from ipc.messages import Envelope, Frame, Log
 from ipc.routes import ROUTES, Role
 from ipc.trace.reader import Trace

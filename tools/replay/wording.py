@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import msgspec
 
+from engine.message import BusMessage
 from engine.queue.commands import Capture, Click, Copy, Finished, Gesture, Passed, Sample, Started, Status
 from engine.queue.events import Score
-from engine.queue.message import BusMessage
 from ui.text import first_line
 
 

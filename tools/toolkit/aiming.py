@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import msgspec
 
+from engine.failures import Code, Failure
 from engine.geometry import Point, Rect, Window
 from engine.locating.choosing import CLEARLY_NEARER_PX, choose, distance, rivals
 from engine.locating.elements import Query
 from engine.locating.matching import Match, fit_of
 from engine.phrase import say
 from engine.placement import OWN_TITLES, hiding
-from engine.toolkit.failures import Code, Failure
 from engine.toolkit.requests import Aimed, Candidate
 from engine.toolkit.strokes import Raise
 from tools.toolkit.desk import Desk

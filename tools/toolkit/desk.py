@@ -7,14 +7,14 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
+from engine.failures import Code, Failure, stopped
 from engine.geometry import Monitor, Rect, Window
 from engine.locating.elements import Element, Query
+from engine.message import BusMessage
 from engine.phrase import Problem, say
 from engine.queue.commands import Read
 from engine.queue.events import Failed, Reading, Stop
-from engine.queue.message import BusMessage
 from engine.takeover import Controls, HandBack, TakeOver
-from engine.toolkit.failures import Code, Failure, stopped
 from engine.toolkit.strokes import Stroke
 from ipc import asks
 from ipc.client import Client

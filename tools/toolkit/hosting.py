@@ -11,8 +11,8 @@ import time
 from typing import Protocol
 
 from actors import desktop
+from engine.failures import Code, Failure
 from engine.phrase import Phrase, Problem, say
-from engine.toolkit.failures import Code, Failure
 from ipc import connection
 from ipc.connection import Connection
 

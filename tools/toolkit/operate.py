@@ -2,8 +2,8 @@
 
 import time
 
+from engine.failures import Failure
 from engine.toolkit import planning
-from engine.toolkit.failures import Failure
 from engine.toolkit.requests import OperateRequest, ScreenshotRequest
 from tools.toolkit import aiming
 from tools.toolkit.desk import Desk

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import msgspec
 
+from engine.failures import Code, Failure
 from engine.geometry import Rect
 from engine.phrase import say
 from engine.pixels import png
-from engine.toolkit.failures import Code, Failure
 from engine.toolkit.requests import ScreenshotRequest
 from ipc.home import folder, unwritable, write_whole
 from tools.toolkit.desk import Desk

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.failures import Code, Failure
 from engine.geometry import Monitor, Point, Rect, enclosing, on_desktop
 from engine.phrase import say
-from engine.toolkit.failures import Code, Failure
 
 
 @dataclass(frozen=True)

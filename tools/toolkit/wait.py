@@ -3,12 +3,12 @@
 import time
 from collections.abc import Iterator
 
+from engine.failures import Code, Failure
 from engine.geometry import Rect, Roi
 from engine.phrase import say
 from engine.pixels.judge import Judge
 from engine.placement import hiding
 from engine.queue.commands import Probe
-from engine.toolkit.failures import Code, Failure
 from engine.toolkit.requests import WaitRequest
 from tools.toolkit.aiming import described
 from tools.toolkit.desk import Desk

@@ -6,10 +6,10 @@ from msgspec import structs
 
 from engine.geometry import Roi
 from engine.looks import Looks
+from engine.message import BusMessage
 from engine.phrase import Phrase, say
 from engine.pixels import colour
 from engine.pixels.view import View
-from engine.queue.message import BusMessage
 from ipc.link import Link
 
 POOR_SEPARATION = 0.03

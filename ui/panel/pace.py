@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable
 
+from engine.message import BusMessage
 from engine.queue.commands import Sample
-from engine.queue.message import BusMessage
 from ipc.messages import Log, Picture, Pong
 
 _QUICK_S = 1 / 40

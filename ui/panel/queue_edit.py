@@ -3,10 +3,10 @@
 import secrets
 
 from engine.job import Job
+from engine.message import BusMessage
 from engine.queue.commands import Finished, Revised, State, Status
 from engine.queue.editing import revision
 from engine.queue.events import Pause, Resume
-from engine.queue.message import BusMessage
 from ipc.link import Link
 from ui.panel.drafts import Drafts
 from ui.panel.entries import Entries

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from engine.loop import markdown
 from engine.loop.messages import Filed, LoopStatus, Observed, Proposed, Recovered, Verified
-from engine.queue.message import BusMessage
+from engine.message import BusMessage
 from ipc.messages import Log
 from ui.report.markup import Markup, tag
 from ui.text import clock

@@ -4,11 +4,11 @@ import secrets
 from typing import TextIO
 
 from engine.loop.messages import Correct
+from engine.message import BusMessage
 from engine.phrase import Problem
 from engine.queue.commands import Rejected
 from engine.queue.editing import revision
 from engine.queue.events import Add, Pause, PauseAfter, Resume, SendAgain, Skip, Stop
-from engine.queue.message import BusMessage
 from ipc.link import Link, no_answer
 from ui.terminal.keyboard import Keyboard
 from ui.terminal.progress import Progress

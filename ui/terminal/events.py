@@ -4,8 +4,8 @@ import json
 from typing import TextIO
 
 from engine.loop.messages import Filed, LoopStatus, Recovered
+from engine.message import BusMessage
 from engine.queue.commands import Finished, Sample, Status
-from engine.queue.message import BusMessage
 from ui.text import status_json
 
 

@@ -9,8 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from engine.loop.messages import LoopStatus
+from engine.message import BusMessage
 from engine.queue.commands import Sample, State, Status
-from engine.queue.message import BusMessage
 from ipc.board import Board
 from ipc.messages import Log, Snapshot
 from ui.text import clock, first_line, printable, status_json

@@ -26,7 +26,7 @@ from engine.contract.model import ActRequest, ControlsRequest
 from engine.geometry import Rect
 from engine.toolkit.requests import OperateRequest, ScreenshotRequest, WaitRequest
 from engine.version import VERSION
-from tools.toolkit.calls import ACTING, Answer, Session, picture_in
+from tools.sessions.calls import ACTING, Answer, Session, picture_in
 from tools.toolkit.desk import Desk
 from tools.toolkit.hosting import Hosting
 from tools.toolkit.space import Space

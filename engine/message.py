@@ -1,8 +1,12 @@
 """The base of everything that travels on the bus."""
 
 import re
+from typing import Literal
 
 from msgspec import Struct
+
+Level = Literal["debug", "info", "warning", "error"]
+Outcome = Literal["completed", "stopped", "failed"]
 
 
 def wire_name(class_name: str) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from engine.failures import Code, Failure
 from engine.geometry import Rect
 from engine.phrase import Problem, say
 from engine.toolkit import planning
-from engine.toolkit.failures import Code, Failure
 from engine.toolkit.requests import Aimed, OperateRequest, ScreenshotRequest, WaitRequest, parse
 from tools.toolkit.desk import Desk
 from tools.toolkit.recording import announce, conclude

@@ -7,11 +7,11 @@ import sys
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from engine.failures import Code, Failure
 from engine.files.text import decode
 from engine.phrase import BadInput, say
-from engine.toolkit.failures import Code, Failure
 from tools.exits import Exit
-from tools.toolkit.calls import Answer, Session, refusal
+from tools.sessions.calls import Answer, Session, refusal
 from tools.toolkit.desk import Desk
 from tools.toolkit.hosting import Hosting
 

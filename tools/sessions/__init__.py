@@ -1,0 +1,1 @@
+"""An agent's session: its calls of the tools and of contracts, as lines of JSON or over MCP."""
