@@ -11,7 +11,8 @@ MAX_FILE_MB = 64
 MAX_VALUES = 2_000_000
 """Each costs a parser far more than its bytes, so the size alone does not bound a file's cost."""
 
-_QUOTED = re.compile(r'"(?:[^"\\]++|\\.)*+"', re.DOTALL)
+_QUOTED = re.compile(r'"(?:[^"\\]++|\\.)*+"|(".*)', re.DOTALL)
+"""A quote that is never closed takes the rest, or each later one would be followed to the end again."""
 # UTF-32 first: its little-endian mark begins with UTF-16's.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -48,7 +49,7 @@ def check_values(content: str, separators: str = "") -> None:
     def too_many(text: str) -> bool:
         return sum(map(text.count, f"\n{separators}")) > MAX_VALUES
 
-    if too_many(content) and (not separators or too_many(_QUOTED.sub("", content, MAX_VALUES))):
+    if too_many(content) and (not separators or too_many(_QUOTED.sub(r"\1", content, MAX_VALUES))):
         raise BadInput(say("The file is over the limit of {limit} lines and values.", limit=MAX_VALUES))
 
 

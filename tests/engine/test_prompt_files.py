@@ -96,6 +96,7 @@ def test_a_lone_column_keeps_separators_that_are_text(tmp_path):
         ("p.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\xff\xd8", "not text"),
         ("p.txt", "a\n---\n" * 100_001, "over the limit of 100000"),
         ("p.txt", "a" + "\n" * 2_000_001, "lines and values"),
+        ("p.csv", '\\"' * 100_000 + "\n" * 2_000_001, "lines and values"),
         ("p.json", "[" + "[]," * 1_000_001 + '"a"]', "lines and values"),
     ],
     ids=lambda value: str(value)[:16],
