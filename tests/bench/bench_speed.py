@@ -27,6 +27,7 @@ from engine.queue.commands import Capture, Probe, Sample, State
 from engine.queue.events import Stop
 from engine.target import Target
 from ipc import lending
+from ipc.asks import Called, Operate, Operated
 from ipc.connection import live_runs
 from ipc.messages import Envelope, Halted, Ping, Pong, Screenshot, Shot
 from ipc.trace import store
@@ -223,7 +224,7 @@ def test_screenshot(showing, screen, tmp_path, versus):
 
 
 @both_screens
-def test_click(showing, screen, versus):
+def test_click(showing, screen, versus, record_property):
     """A client's next call comes at least 0.12 s later. Sooner than 0.1 s, holdcue would wait before moving."""
     script = "import sys, time\nsys.modules['mouseinfo'] = sys\nimport pyautogui\nfor n in range(40):\n"
     script += " t = time.perf_counter(); pyautogui.click(300 + n, 400); print((time.perf_counter() - t) * 1000)"
@@ -237,6 +238,18 @@ def test_click(showing, screen, versus):
             [installed("PyAutoGUI", "pyautogui/bin/python"), "-c", script], capture_output=True, check=True
         )
         versus(f"`operate` click, none lost, {screen}", ours, "PyAutoGUI", list(map(float, said.stdout.split()[-40:])))
+    called, operate, operated = stamps(Called, Operate, Operated)
+    parts = {"Claiming the mouse": operate - called, "Guard, move, press and release": operated - operate}
+    parts["The pipe, catching up, and the answer"] = ours - (operated - called)[1:]
+    for name, times in parts.items():
+        record_property("Part of a click, p50", (name, screen, f"{np.median(times):.1f} ms"))
+
+
+def stamps(*kinds):
+    """When the hub saw each message of each kind, in ms."""
+    with Trace(store.newest_first()[0]) as trace:
+        heard = [each for each in trace.read() if isinstance(each, Envelope)]
+    return [np.array([each.time * 1000 for each in heard if isinstance(each.message, kind)]) for kind in kinds]
 
 
 @both_screens
@@ -339,6 +352,18 @@ def test_launch_and_stop(chat, start, alone):
         assert stop.wait() == 0 and product.exit_code() == 3
     alone("Launch to ready", f"p50 {statistics.median(ready):.2f} s")
     alone("`holdcue stop`, launch to effect", f"p50 {statistics.median(stopped):.2f} s")
+
+
+def test_what_starting_python_costs(alone):
+    """A launch starts one Python and then five side by side, of which one needs numpy. `holdcue stop` starts one."""
+
+    def pythons(*extras):
+        for each in [subprocess.Popen([sys.executable, "-c", f"import zmq, msgspec{more}"]) for more in extras]:
+            assert each.wait() == 0
+
+    one, five = (statistics.median(timed(partial(pythons, *each), 7)) for each in ([""], [""] * 4 + [", numpy"]))
+    alone("A Python that only imports ZeroMQ and msgspec", f"p50 {one / 1000:.2f} s")
+    alone("That, and then five more, one with numpy", f"p50 {(one + five) / 1000:.2f} s")
 
 
 def test_replay(tmp_path, alone):
