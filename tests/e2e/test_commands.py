@@ -1,7 +1,9 @@
 """Controlling a run from the command line, and what happens when it cannot run."""
 
 import os
+import signal
 import stat
+import subprocess
 import sys
 from pathlib import Path
 
@@ -11,7 +13,7 @@ from msgspec import structs
 from engine.geometry import Point
 from engine.job import Timing
 from tests.support import screen
-from tests.support.product import command, status
+from tests.support.product import COMMAND, command, status
 from tools.demo.show import PROMPTS
 
 
@@ -112,3 +114,11 @@ def test_the_demo_makes_its_own_display_and_says_what_the_page_received(start, t
     assert "received 3 of 3" in said and all(line in said for prompt in PROMPTS for line in prompt.split("\n"))
     assert (tmp_path / "holdcue-demo.png").read_bytes().startswith(b"\x89PNG")
     product.leaves_nothing()
+
+
+def test_ctrl_c_ends_a_plain_command_as_stopped():
+    with subprocess.Popen([*COMMAND, "add", "-"], stdin=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0) as adding:
+        adding.stdin.write(b"x" * 2**18)  # More than the pipe holds, so the command is reading when this returns.
+        adding.send_signal(signal.SIGINT)
+        adding.stdin.close()
+        assert adding.wait() == 3 and b"Traceback" not in adding.stderr.read()
