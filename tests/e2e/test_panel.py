@@ -188,11 +188,13 @@ def test_a_threshold_typed_in_mid_run_wins(chat, start):
 
 def test_a_prompt_file_opens_the_panel_for_calibration_and_spares_the_draft(chat, start, tmp_path, home):
     (home / "drafts").mkdir(parents=True)
-    (home / "drafts" / "draft-1.json").write_text('{"version": 1, "job": {"messages": ["my own draft"]}}')
+    draft = '{"version": 1, "job": {"messages": ["my own draft"], "hold": {"rule": "settle"}}}'
+    (home / "drafts" / "draft-1.json").write_text(draft)
     (tmp_path / "p.md").write_text("one\n---\ntwo\n---\nthree\n")
     panel = start("run", tmp_path / "p.md", probed=True).window()
     panel.shows("messages.count", "3 to send")
     panel.shows("why", "Mark the target first")
+    panel.shows("rule.hint", "For terminals")  # The rule last chosen
     panel.click("editor")
     panel.type("four")
     eventually(lambda: any("my own draft" in path.read_text() for path in home.glob("drafts/earlier-*.toml")))

@@ -44,7 +44,7 @@ def main(origin: Point | None, title: str) -> None:
         canvas.begin()
         canvas.text("heading", "main", 20, 14, "holdcue is testing this monitor", size="strong")
         canvas.end()
-        dpg.render_dearpygui_frame()
+        canvas.render()
         if (frames := frames + 1) == 5:
             _say(shown=True)
         if dpg.is_mouse_button_clicked(dpg.mvMouseButton_Left):

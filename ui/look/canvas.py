@@ -32,7 +32,9 @@ class Canvas:
         self._shown: set[str] = set()
         self._released: set[str] = set()
         self.stirred = False
-        """Whether a key, a button or the wheel was used in this frame."""
+        """Whether a key, a button or the wheel was used in the last frame."""
+        self.unfinished = False
+        """A view sets it if what it has just described takes effect only in the next frame."""
         with dpg.handler_registry() as self._handlers:
             for add_handler in (dpg.add_key_down_handler, dpg.add_mouse_down_handler, dpg.add_mouse_wheel_handler):
                 add_handler(callback=lambda: setattr(self, "stirred", True))
@@ -44,8 +46,12 @@ class Canvas:
         dpg.get_callback_queue()
 
     def begin(self) -> None:
-        self.stirred = False
-        self._mentioned, self._released = set(), set()
+        self.unfinished, self._mentioned = False, set()
+
+    def render(self) -> None:
+        """Draw the frame, and take the input that came with it."""
+        dpg.render_dearpygui_frame()
+        self.stirred, self._released = False, set()
         dpg.run_callbacks(dpg.get_callback_queue())
 
     def end(self) -> None:

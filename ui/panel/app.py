@@ -63,7 +63,7 @@ class Panel:
                 self._canvas.discard()
                 self._build()
             self._model.save()
-            dpg.render_dearpygui_frame()
+            self._canvas.render()
             self._announce()
             self._rest(began)
 
@@ -122,7 +122,9 @@ class Panel:
         model = self._model
         activity = (dpg.get_mouse_pos(local=False), model.page, model.queue.open, model.entries.revision)
         typing = model.page not in (Page.RUNNING, Page.TOOLS, Page.LOOP)
-        self._pace.rest(began, activity, stirred=self._canvas.stirred, typing=typing)
+        self._pace.drew(began, activity, stirred=self._canvas.stirred)
+        if not self._canvas.unfinished:
+            self._pace.rest(began, typing=typing)
 
 
 def show(link: Link, options: PanelOptions, gone: Callable[[], bool] = lambda: False) -> None:

@@ -13,6 +13,7 @@ _CARD, _GAP = 56, 6
 _PITCH = _CARD + _GAP
 _EDITOR, _READER = 104, 92
 _TOOL = 26
+_SETTLING_FRAMES = 3
 _READER_CHARS = 20_000
 """Wrapping is redone for every frame, so the wrapped copy of a huge message is cut here."""
 
@@ -51,13 +52,13 @@ class MessageList:
         self._draw_open((0, selected * _PITCH, width, _CARD + extra), entries, words, first_number)
         if self._settling:  # The list's new height is known to Dear PyGui only a frame later.
             self._settling -= 1
+            canvas.unfinished = True  # Until the editor has the focus, keys are lost.
             wanted = min(max(top, (selected + 2) * _PITCH + extra - height), selected * _PITCH)
             if self._reveal:
                 dpg.set_y_scroll(pane, canvas.theme.px(wanted))
-            if not self._settling:
-                if self._reveal:
+                if self._settling == _SETTLING_FRAMES - 1 or not (self._settling or dpg.is_item_active("editor")):
                     dpg.focus_item("editor")
-                self._reveal = True
+            self._reveal |= not self._settling
         first = max(int((top - extra) // _PITCH) - 2, 0)
         slots = int((height + extra) // _PITCH) + 6
         for position in range(first, first + slots):
@@ -72,7 +73,7 @@ class MessageList:
         if self._editing != (entries, entries.layout):
             # An active editor ignores set_value, so each entry gets a new one.
             canvas.forget("editor")
-            self._editing, self._settling = (entries, entries.layout), 3
+            self._editing, self._settling = (entries, entries.layout), _SETTLING_FRAMES
         card = canvas.pane("open", "list", box, "open")
         canvas.text("open.number", card, 12, 6, str(position + first_number), colour=ACCENT, size="strong")
         hint = words("Enter adds a line. Ctrl+Enter goes to the next message.")

@@ -8,7 +8,7 @@ from msgspec import structs
 from engine.job import Hold, Job, Timing, require_messages, sendable
 from engine.looks import Looks
 from engine.phrase import BadInput, Phrase, say
-from engine.queue.commands import Recommendation, Rejected, Revised, Started, State, Status, Steered
+from engine.queue.commands import Finished, Recommendation, Rejected, Revised, Started, State, Status, Steered
 from engine.queue.events import Calibrate, Choice, Continuation, SetThreshold, Start
 from engine.target import Target, check_target
 from ipc.asks import Called
@@ -42,6 +42,8 @@ class Model:
         self.link, self.board, self._drafts = link, link.board, drafts
         draft = drafts.opened
         job = options.job or draft.job
+        if job == Job(job.messages):  # A prompt file has no settings, so the last ones hold.
+            job = Job(job.messages, timing=draft.job.timing, hold=draft.job.hold, looks=draft.job.looks)
         self.page = Page.UNFINISHED if options.offer else Page.SETUP
         if options.attached and self.board.tools.clients:
             self.page = Page.TOOLS
@@ -143,7 +145,7 @@ class Model:
                 self.show(Page.SETUP)
             case Rejected(_, reason), _:
                 self.complaint, self._given_offer = reason, None
-            case Revised() | Steered() | Status(state=State.SENDING), _:
+            case Revised() | Steered() | Finished() | Status(state=State.SENDING), _:
                 self.complaint = None
 
     def show(self, page: Page) -> None:

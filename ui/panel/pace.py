@@ -13,6 +13,8 @@ _NEWS_S = 1 / 8
 _LOOK_EVERY_S = 1 / 4
 _ROUTINE_S = 1 / 2
 _IDLE_S = 2.0
+_TOGETHER_S = 0.005
+"""A sample's line of the log comes a moment after it, and is not to need a second frame."""
 
 
 class Pace:
@@ -27,18 +29,20 @@ class Pace:
         self._after_sample = self._log_grew = self._followed_up = False
 
     def heard(self, message: BusMessage) -> None:
-        routine = isinstance(message, Sample | Picture | Pong) or (isinstance(message, Log) and self._after_sample)
+        if isinstance(message, Picture):  # The sample or the state that it belongs to comes next.
+            return
+        routine = isinstance(message, Sample | Pong) or (isinstance(message, Log) and self._after_sample)
         self._after_sample = isinstance(message, Sample)
         self._log_grew |= isinstance(message, Log) and not routine
         self._gap = min(self._gap, _ROUTINE_S if routine else _NEWS_S)
 
-    def rest(self, began: float, activity: object, *, stirred: bool, typing: bool) -> None:
-        """After the frame that `began` then. The panel is in use if it was `stirred`, or its `activity` has changed.
-
-        A page for `typing` must show the first key sooner than one that only has buttons.
-        """
+    def drew(self, began: float, activity: object, *, stirred: bool) -> None:
+        """After the frame that `began` then. The panel is in use if it was `stirred`, or its `activity` has changed."""
         if stirred or activity != self._activity:
             self._activity, self._quick_until = activity, began + _QUICK_FOR_S
+
+    def rest(self, began: float, *, typing: bool) -> None:
+        """A page for `typing` must show the first key sooner than one that only has buttons."""
         # The log scrolls to a new line only in the frame after it.
         quick = began < self._quick_until or (self._log_grew and not self._followed_up)
         self._gap = _NEWS_S if self._log_grew else _IDLE_S
@@ -49,3 +53,5 @@ class Pace:
                 self._gap = min(self._gap, _NEWS_S if typing else _LOOK_EVERY_S)
                 left = began + self._gap - time.monotonic()
             self._listen(min(left, _LOOK_EVERY_S))
+        if not quick:
+            time.sleep(_TOGETHER_S)

@@ -40,7 +40,7 @@ def show(playback: Playback, monitor: Monitor) -> None:
         scope.draw("main", EDGE, 182, INNER, playback.board, words)
         log.draw("main", (EDGE, 274, INNER, HEIGHT - 274 - EDGE), playback.board.log, words)
         canvas.end()
-        dpg.render_dearpygui_frame()
+        canvas.render()
         time.sleep(max(last + _FRAME_S - time.monotonic(), 0))
 
 

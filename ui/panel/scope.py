@@ -23,6 +23,7 @@ class Scope:
         self._side = canvas.theme.px(_TILE - 8)
         self._pictures: dict[str, Picture | None] = {}
         self._plotted: object = None
+        self._followed_up = False
         with dpg.texture_registry():
             blank = self._texture(None, False)
             self._textures = {
@@ -34,6 +35,7 @@ class Scope:
         target = board.started.job.target if board.started else None
         rule = board.started.job.hold.rule if board.started else "change"
         reference = words("Idle look") if rule == "ready" else words("Reference")
+        changed = False
         for place, (slot, caption) in enumerate((("reference", reference), ("live", words("Live")))):
             left = x + place * (_TILE + 6)
             canvas.text(f"{slot}.caption", parent, left, y, caption, colour=FAINT, size="small")
@@ -43,11 +45,14 @@ class Scope:
                 dpg.add_image(self._textures[slot], tag=tag, parent=parent)
 
             canvas.widget(make, f"{slot}.image", tile, (4, 4, 0, 0))
-            if (picture := board.pictures.get(slot)) is not self._pictures.get(slot):
-                self._pictures[slot] = picture
+            if (picture := board.pictures.get(slot)) != self._pictures.get(slot):
+                self._pictures[slot], changed = picture, True
                 dpg.set_value(
                     self._textures[slot], self._texture(picture, bool(target and target.roi.shape == "circle"))
                 )
+        # A texture changes a frame late. Only one frame is added for that, or quick samples would leave no rest.
+        self._followed_up = changed and not self._followed_up
+        canvas.unfinished |= self._followed_up
         left = x + 2 * (_TILE + 6)
         last = board.samples[-1] if board.samples else None
         caption = words("Diff {diff}", diff=f"{last.diff:.4f}" if last else "-")

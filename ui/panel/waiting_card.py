@@ -25,13 +25,13 @@ class WaitingCard:
             "settle": words("Settle"),
         }
         left = float(_PAD)
-        for (rule, label), share in zip(labels.items(), (0.42, 0.29, 0.29), strict=True):
+        widths = [canvas.button_width(label, "small") for label in labels.values()]
+        spare = (inner + 6 - sum(widths)) / len(widths) - 6
+        for (rule, label), needed in zip(labels.items(), widths, strict=True):
             style: Style = "chosen" if rule == model.job.hold.rule else "plain"
-            if canvas.button(
-                f"rule.{rule}", card, (left, 11, share * (inner - 12), 30), label, style=style, size="small"
-            ):
+            if canvas.button(f"rule.{rule}", card, (left, 11, needed + spare, 30), label, style=style, size="small"):
                 model.choose(rule=rule)
-            left += share * (inner - 12) + 6
+            left += needed + spare + 6
         match model.job.hold.rule:
             case "ready":
                 hint, warns = self._assess()
