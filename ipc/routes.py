@@ -38,7 +38,7 @@ def _route(senders: str, receivers: str = "", **flags: bool) -> Route:
     return Route(frozenset(map(Role, senders.split())), frozenset(map(Role, receivers.split())), **flags)
 
 
-_ACTORS = "scheduler sampler evaluator input hotkey locator agent"
+_ACTORS = " ".join(role for role in Role if role not in (Role.SUPERVISOR, Role.UI))
 
 ROUTES: dict[type[BusMessage], Route] = {
     # Joining and leaving

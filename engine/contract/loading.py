@@ -55,7 +55,8 @@ def _read(path: Path, mistakes: Mistakes) -> Node | None:
             return None
         text = read_text(path).content
     except (BadInput, OSError) as problem:
-        mistakes.add(1, str(problem).partition(". ")[0].rstrip(".") + ".", "Check its path, and save it as UTF-8.")
+        fix = "Save it as UTF-8, where you may read it." if _exists(path) else "Check its path."
+        mistakes.add(1, str(problem).partition(". ")[0].rstrip(".") + ".", fix)
         return None
     tree = read_tree(text, mistakes, is_json=path.suffix.lower() == ".json")
     for key, version in tree.entries.items() if tree else ():

@@ -30,7 +30,7 @@ class Loaded:
     notes: tuple[Phrase, ...] = ()
 
 
-def load(path: Path, *, encoding: str | None = None, split: Split = "rules") -> Loaded:
+def load(path: Path, *, encoding: str | None = None, split: Split = "dashes") -> Loaded:
     """Read a job file, or a prompt file as a job with no target."""
     if path.suffix.lower() != ".toml":
         prompts = read_prompts(path, encoding=encoding, split=split)

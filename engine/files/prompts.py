@@ -11,7 +11,7 @@ from engine.files.text import check_values, read_text, unify_line_ends
 from engine.job import sendable
 from engine.phrase import BadInput, Phrase, say
 
-Split = Literal["rules", "lines"]
+Split = Literal["dashes", "lines"]
 """How a text file divides into messages: at lines of `---`, or at every line."""
 
 ESCAPED_HEADING = "prompt (escaped)"
@@ -30,7 +30,7 @@ class Prompts:
     """What was guessed, for the user to check."""
 
 
-def read_prompts(path: Path, *, encoding: str | None = None, split: Split = "rules") -> Prompts:
+def read_prompts(path: Path, *, encoding: str | None = None, split: Split = "dashes") -> Prompts:
     try:
         text = read_text(path, encoding)
         found = parse_prompts(text.content, path.suffix, split)
@@ -39,7 +39,7 @@ def read_prompts(path: Path, *, encoding: str | None = None, split: Split = "rul
         raise problem.about(path) from None
 
 
-def parse_prompts(content: str, suffix: str, split: Split = "rules") -> Prompts:
+def parse_prompts(content: str, suffix: str, split: Split = "dashes") -> Prompts:
     if "json" in suffix.lower() and (fenced := re.fullmatch(r"\s*```\w*(\n.*)```\s*", content, re.DOTALL)):
         content = fenced[1]  # As copied from a chat
     check_values(content, _SEPARATORS.get(suffix.lower(), ""))

@@ -34,10 +34,8 @@ def read_text(path: Path, encoding: str | None = None) -> Text:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_MB * 2**20 + 1)
-    except FileNotFoundError:
-        raise BadInput(say("There is no such file.")) from None
     except (OSError, ValueError) as error:
-        raise BadInput(say("The file cannot be read: {reason}.", reason=reason_of(error))) from None
+        raise BadInput(unreadable(error)) from None
     if len(data) > MAX_FILE_MB * 2**20:
         raise BadInput(say("The file is over the limit of {limit} MB.", limit=MAX_FILE_MB))
     return decode(data, encoding)
@@ -56,6 +54,12 @@ def check_values(content: str, separators: str = "") -> None:
 def check_version(found: object, newest: int) -> None:
     if isinstance(found, int) and found > newest:
         raise BadInput(say("It is in format {version}, from a newer holdcue. Upgrade to open it.", version=found))
+
+
+def unreadable(error: Exception) -> Phrase:
+    if isinstance(error, FileNotFoundError):
+        return say("There is no such file.")
+    return say("The file cannot be read: {reason}.", reason=reason_of(error))
 
 
 def reason_of(error: Exception) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
-from engine.files.text import reason_of
+from engine.files.text import unreadable
 from engine.phrase import BadInput, Phrase, say
 from engine.queue.ledger import Ledger
 from ipc import codec
@@ -34,7 +34,7 @@ class Trace:
                 raise self._refusal(say("The file is over the limit of {limit} MB.", limit=limit))
             self._file = path.open("rb")
         except (OSError, ValueError) as error:
-            raise self._refusal(say("The file cannot be read: {reason}.", reason=reason_of(error))) from None
+            raise self._refusal(unreadable(error)) from None
         try:
             self.version = self._read_version()
             self.start = self.offset = self._file.tell()

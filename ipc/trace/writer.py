@@ -7,7 +7,7 @@ import stat
 import sys
 from pathlib import Path
 
-from engine.files.text import reason_of
+from engine.files.text import unreadable
 from engine.phrase import BadInput, say
 from ipc.home import owner_only
 from ipc.trace import records
@@ -66,5 +66,5 @@ def check_replaceable(path: Path) -> None:
                 if file.read(len(records.SIGNATURE)) in (b"", records.SIGNATURE):
                     return
     except OSError as error:
-        raise BadInput(say("The file cannot be read: {reason}.", reason=reason_of(error))).about(path) from None
+        raise BadInput(unreadable(error)).about(path) from None
     raise BadInput(say("This is not a trace, so it will not be overwritten. Choose another name.")).about(path)

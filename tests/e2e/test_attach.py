@@ -86,6 +86,7 @@ def test_the_terminal_view_takes_commands_with_no_display_and_leaves_the_run_goi
         ask("add 第四条", "now has 4")
         ask("edit 1 too late", "already gone out")
         ask("move 4 2", "now has 4")
+        ask("delete 99", "no such message")
         ask("delete 3", "now has 3")
         ask("edit 3 THREE", "now has 3")
         ask("list", "3  THREE")

@@ -122,3 +122,9 @@ def test_ctrl_c_ends_a_plain_command_as_stopped():
         adding.send_signal(signal.SIGINT)
         adding.stdin.close()
         assert adding.wait() == 3 and b"Traceback" not in adding.stderr.read()
+
+
+def test_inspecting_with_no_display_is_refused_as_running_is(monkeypatch):
+    monkeypatch.delenv("DISPLAY")
+    inspected, opened = command("contract", "inspect"), command()
+    assert (inspected.returncode, inspected.stderr) == (2, opened.stderr) and "display" in opened.stderr

@@ -71,3 +71,17 @@ def test_every_option_has_help_and_the_same_meaning_in_every_command():
             assert each.opts[0].startswith("--"), each.opts
             helps.setdefault(each.opts[0], set()).add(each.help)
     assert {name for name, texts in helps.items() if len(texts) > 1} == {"--output"}
+
+
+@pytest.mark.parametrize("verb", ["check", "run", "report", "replay", "trace", "loop check", "contract check"])
+def test_a_missing_file_is_bad_input_in_the_same_words(tmp_path, verb):
+    result = command(*verb.split(), tmp_path / "gone")
+    assert result.returncode == 2 and "There is no such file." in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"), [("doctor --hotkey zz", "zz"), ("demo --browser gone", "gone: There is no such program.")]
+)
+def test_a_bad_option_is_named(line, cause):
+    result = command(*line.split())
+    assert result.returncode == 2 and cause in result.stderr

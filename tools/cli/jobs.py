@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The file's encoding, if the guess is wrong.")]
 Split = Annotated[
-    Literal["rules", "lines"],
+    Literal["dashes", "lines"],
     typer.Option(case_sensitive=False, help="Divide a text file at lines of ---, or at every line."),
 ]
 
@@ -35,7 +35,7 @@ def run(
     trace: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the trace there as well.")] = None,
     trace_frames: Annotated[bool, typer.Option("--trace-frames", help="Keep every captured frame.")] = False,
     encoding: Encoding = None,
-    split: Split = "rules",
+    split: Split = "dashes",
     desktop: Desktop = None,
     hotkey: Hotkey = DEFAULT_HOTKEY,
 ) -> None:
@@ -55,7 +55,7 @@ def check(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A job file (.toml) or a prompt file.")],
     json: Json = False,
     encoding: Encoding = None,
-    split: Split = "rules",
+    split: Split = "dashes",
 ) -> None:
     """Read a job or prompt file and show what would be sent. It needs no display."""
     import msgspec
@@ -91,7 +91,7 @@ def demo(
     raise typer.Exit(run_demo(hotkey, panel=not no_panel, screenshot=screenshot, browser=browser))
 
 
-def _load(file: Path, encoding: str | None, split: Literal["rules", "lines"]) -> "Job":
+def _load(file: Path, encoding: str | None, split: Literal["dashes", "lines"]) -> "Job":
     from engine.files import jobs
     from engine.job import require_messages
 

@@ -11,7 +11,7 @@ from engine.contract import drafting
 from engine.contract.loading import Loaded, load
 from engine.failures import Code, Failure
 from engine.locating.elements import Query
-from engine.phrase import BadInput, say
+from engine.phrase import BadInput, Problem, say
 from engine.placement import OWN_TITLES
 from ipc.home import writing
 from tools.contracts.app import process_names
@@ -55,7 +55,10 @@ def inspect(title: str | None, output: Path | None, hosting: Hosting) -> None:
     if output and output.exists():
         raise BadInput(say("The file exists, and a draft does not overwrite it.")).about(output)
     with contextlib.closing(Desk(hosting)) as desk:
-        desk.refresh()
+        try:
+            desk.refresh()
+        except Failure as failure:
+            raise BadInput(failure.phrase) if failure.code is Code.UNAVAILABLE else failure from None
         if title is None:
             for each in (each for each in desk.windows().windows if each.title and each.title not in OWN_TITLES):
                 print(printable("\t".join((each.title, each.class_name or each.app, *process_names(each)[:1]))))
@@ -73,9 +76,10 @@ def _drafted(desk: Desk, title: str) -> str:
     try:
         window = aiming.window_titled(desk, title)
     except Failure as failure:
-        if "windows" in failure.details:
-            tell("`holdcue contract inspect` with no title lists the windows.")
-        raise
+        if "windows" not in failure.details:
+            raise
+        hint = say("{reason} `holdcue contract inspect` with no title lists the windows.", reason=str(failure))
+        raise Problem(hint) from None
     with desk.claim():
         window = aiming.raised(desk, window)
         lines = desk.read(window.content, [], window, lines=True).lines

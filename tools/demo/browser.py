@@ -45,6 +45,8 @@ def find_browser(named: str | None = None) -> str:
     candidates = [named] if named else [*_NAMES, *map(os.path.expandvars, _INSTALLED)]
     if found := next(filter(None, map(shutil.which, candidates)), None):
         return found
+    if named:
+        raise BadInput(say("There is no such program.")).about(named)
     raise BadInput(say("Chrome, Edge or Chromium was not found. Install one, or give its path with --browser."))
 
 

@@ -45,10 +45,10 @@ def run_demo(hotkey: str, *, panel: bool, screenshot: Path | None, browser: str 
             screenshot = screenshot or Path("holdcue-demo.png")
         desktop.current().prepare_process()
         desktop.check()
-        print("The demo now takes the mouse for about 25 seconds. Ctrl-C stops it.", file=sys.stderr)
         chat = stack.enter_context(PracticeChat())
 
         def drive(link: Link) -> None:
+            print("The demo now takes the mouse for about 25 seconds. Ctrl-C stops it.", file=sys.stderr)
             stack.enter_context(open_page(program, chat.url()))
             following.await_ready(link)
             job = Job(PROMPTS, _calibrate(link, chat), hold=Hold("ready", hold_s=1.0, start_timeout_s=4.0))

@@ -4,6 +4,7 @@ import json
 import platform
 
 from engine.findings import Finding
+from engine.keys import parse_chord
 from engine.version import VERSION
 from tools.doctor import checks
 from tools.exits import Exit
@@ -13,6 +14,7 @@ _MARKS = {"ok": "ok  ", "warning": "note", "failed": "FAIL"}
 
 
 def run_doctor(*, live: bool, as_json: bool, hotkey: str) -> Exit:
+    parse_chord(hotkey)
     about = {"holdcue": VERSION, "python": platform.python_version(), "system": platform.platform()}
     if not as_json:
         print("holdcue {holdcue}, Python {python}, {system}\n".format(**about))

@@ -130,7 +130,7 @@ class FilePage:
             self._model.complaint = say("That did not work: {reason}.", reason=reason_of(error))
 
     def _open(self, path: Path) -> None:
-        loaded = jobs.load(path, encoding=_ENCODINGS[self._encoding], split="lines" if self._lines else "rules")
+        loaded = jobs.load(path, encoding=_ENCODINGS[self._encoding], split="lines" if self._lines else "dashes")
         self._model.take(loaded.job, whole=path.suffix.lower() == ".toml")
         self._leave(
             *(loaded.notes or [say("Read {count} from {name}.", count=len(loaded.job.messages), name=path.name)])

@@ -77,6 +77,8 @@ def _obey(line: str, link: Link, token: str) -> str:
             after.insert(int(argument) - 1, after.pop(place))
         case "delete" if place is not None:
             del after[place]
+        case "edit" | "move" | "delete" if place is None and number.isdecimal():
+            return f"There is no such message. They go from 1 to {len(before)}."
         case _:
             return f"That was not understood. The commands are: {HELP}. N is a number from `list`."
     link.send(revision(1, before, after, token))
