@@ -63,7 +63,8 @@ class Sampler(Actor):
             self._check_monitors()
         shot = self._grab(bounds := self._clipped(request.region))
         loan = self._shots.lend(shot.raw) if request.borrows else None
-        self._send(Shot(request.id, bounds, shot.width, shot.height, self._windows.showing(), loan), shot)
+        windows = () if request.bare else self._windows.showing()
+        self._send(Shot(request.id, bounds, shot.width, shot.height, windows, loan), shot)
 
     def _read(self, request: Read) -> None:
         before = self._windows.showing()  # And after, as a window may move during the grab.

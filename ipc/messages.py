@@ -141,6 +141,8 @@ class Screenshot(BusMessage, frozen=True):
     """None for the whole desktop."""
     borrows: bool = False
     """The pixels may come as a loan."""
+    bare: bool = False
+    """The windows need not be listed."""
 
 
 class Shot(BusMessage, frozen=True):

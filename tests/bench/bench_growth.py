@@ -1,4 +1,4 @@
-"""What grows with use. `pytest -n 2 tests/bench/bench_growth.py` takes about 40 minutes."""
+"""What grows with use. `pytest -n 2 tests/bench/bench_growth.py` takes about half an hour."""
 
 import contextlib
 import json

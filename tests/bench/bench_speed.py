@@ -72,7 +72,7 @@ def versus(record_property):
             mean = statistics.mean(times)
             return f"{mean:.1f} / {quantile(times, 50):.1f} / {quantile(times, 95):.1f} ({1000 / mean:.3g}/s)"
 
-        ratio = f"{statistics.median(theirs) / statistics.median(ours):.1f}×"
+        ratio = f"{statistics.median(theirs) / statistics.median(ours):.3g}×"
         for column, text in (
             ("holdcue", cell(ours)),
             ("Peer", peer),

@@ -2,7 +2,10 @@ import sys
 
 import pytest
 
+from engine.geometry import Rect
 from ipc import lending
+from ipc.messages import Envelope, Shot
+from ipc.pictures import made_from
 
 pytestmark = pytest.mark.skipif(sys.platform == "darwin", reason="pixels stay on the bus there")
 
@@ -22,3 +25,11 @@ def test_slots_grow_however_often():
     lender = lending.Lender(2)
     for n in range(1, 9):
         assert lending.take(lender.lend(frame := bytes([n]) * (n * 2**16))) == frame
+
+
+def test_what_is_made_from_pixels_that_changed_meanwhile_is_not_used():
+    lender, pixels = lending.Lender(1), bytes([7]) * 2**16
+    envelope = Envelope(1, 0.0, "sampler", Shot(1, Rect(0, 0, 128, 128), 128, 128, loan=lender.lend(pixels)))
+    assert made_from(envelope, lambda view: view.image.bgra.tobytes()) == pixels
+    with pytest.raises(lending.Lost):
+        made_from(envelope, lambda _: lender.lend(bytes(2**16)))

@@ -31,6 +31,7 @@ ANSWER_LIMIT_S = 150.0
 _TRANSFER_S = 15.0
 _JOIN_TRIES = 5
 _CANCEL_EVERY_S = 0.02
+_T = TypeVar("_T")
 _Answer = TypeVar("_Answer", bound=BusMessage)
 
 
@@ -87,15 +88,18 @@ class Desk:
         """With the windows, topmost first."""
         from ipc.pictures import view_of
 
-        def ask(*, borrows: bool) -> "tuple[View, tuple[Window, ...]]":
-            envelope = self._exchange(Screenshot(id := new_id(), region, borrows), id, Shot)
+        def with_windows(envelope: Envelope) -> "tuple[View, tuple[Window, ...]]":
             assert isinstance(envelope.message, Shot)
             return view_of(envelope), envelope.message.windows
 
+        return self.shoot(region, with_windows)
+
+    def shoot(self, region: Rect | None, use: Callable[[Envelope], _T], *, bare: bool = False) -> _T:
+        """If `use` finds that the borrowed pixels were lost, it is given a new shot that carries its own."""
         try:
-            return ask(borrows=True)
+            return use(self._exchange(Screenshot(id := new_id(), region, borrows=True, bare=bare), id, Shot))
         except Lost:
-            return ask(borrows=False)
+            return use(self._exchange(Screenshot(id := new_id(), region, borrows=False, bare=bare), id, Shot))
 
     def windows(self) -> asks.WindowList:
         return self.ask(asks.ListWindows(id := new_id()), id, asks.WindowList)

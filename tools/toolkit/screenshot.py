@@ -12,8 +12,10 @@ from engine.failures import Code, Failure
 from engine.geometry import Rect
 from engine.phrase import say
 from engine.pixels import png
+from engine.pixels.view import View
 from engine.toolkit.requests import ScreenshotRequest
 from ipc.home import folder, unwritable, write_whole
+from ipc.pictures import made_from
 from tools.toolkit.desk import Desk
 from tools.toolkit.space import Space, region_on_screen
 
@@ -37,16 +39,16 @@ def check(request: ScreenshotRequest) -> None:
 
 def screenshot(desk: Desk, request: ScreenshotRequest, space: Space) -> dict[str, object]:
     region, began, timestamp = _region_of(request, desk, space), time.monotonic(), datetime.now(UTC)
-    view, _ = desk.shot(region)
-    path = _save(png.encode(view.in_points()), request.save_path, timestamp)
+    data, bounds = desk.shoot(region, lambda envelope: made_from(envelope, _encoded), bare=True)
+    path = _save(data, request.save_path, timestamp)
     elapsed_ms = round((time.monotonic() - began) * 1000, 1)
     if request.save_path is None:
         _prune(path.parent)
     return {
         "path": str(path),
-        "width": view.bounds.width,
-        "height": view.bounds.height,
-        "bounds": msgspec.to_builtins(view.bounds),
+        "width": bounds.width,
+        "height": bounds.height,
+        "bounds": msgspec.to_builtins(bounds),
         "elapsed_ms": elapsed_ms,
         "timestamp": timestamp.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
         "monitors": [
@@ -54,6 +56,10 @@ def screenshot(desk: Desk, request: ScreenshotRequest, space: Space) -> dict[str
             for id, monitor in enumerate(desk.monitors, 1)
         ],
     }
+
+
+def _encoded(view: View) -> tuple[bytes, Rect]:
+    return png.encode(view.in_points()), view.bounds
 
 
 def _mode_of(request: ScreenshotRequest) -> str:
