@@ -52,7 +52,11 @@ def test_under_wine(own_display, tmp_path, request, dpi, tests):
             quietly("reg", "add", r"HKCU\Control Panel\Desktop", "/v", name, "/t", "REG_DWORD", "/d", str(value), "/f")
         subprocess.run([server, "-w"], env=env, check=True)
         (tmp_path / "wine/drive_c/windows/Fonts/msyh.ttc").symlink_to(CJK_FONT)
-        env |= {"WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml=", "PYTHONUTF8": "1", "EXPECTED_SCALE": str(dpi / 96)}
+        env |= {
+            "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winedbg.exe=",
+            "PYTHONUTF8": "1",
+            "EXPECTED_SCALE": str(dpi / 96),
+        }
         env |= {"HOLDCUE_TEST_PATIENCE": "60"}
         env |= {"PYTHONPATH": f"Z:{ROOT}", "WINEPATH": f"Z:{Path(python).parent}/Library/bin"}
         env |= {"TCL_LIBRARY": f"Z:{Path(python).parent}/Library/lib/tcl8.6"}  # The built-in path has no drive.

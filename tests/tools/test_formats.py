@@ -85,7 +85,7 @@ def test_a_case(path):
 
 @each("loop")
 def test_a_loops_logs(path, tmp_path):
-    shutil.copytree(path, (shelf := Shelf(tmp_path)).path)
+    shutil.copytree(path, (shelf := Shelf(tmp_path)).path, copy_function=shutil.copy)  # Wine lacks what copy2 calls.
     stored = tomllib.loads((path / "loop.toml").read_text(encoding="utf-8"))
     assert lost(without(stored, "version"), plain(settings.load(shelf.settings, {}, {}))) == []
     assert lost(without(json.loads((path / "checkpoint.json").read_bytes()), "version"), plain(shelf.state()[1])) == []
