@@ -96,3 +96,12 @@ def test_a_model_can_see_act_and_be_refused_cancelled_and_stopped(client, tmp_pa
         assert received(server, "keyup", key="Shift") and not [
             each for each in server.events if each.get("key") == "F9"
         ]
+
+
+def test_actions_sent_without_waiting_are_done_in_their_order(client):
+    with page(EXAMPLES / "playground.html") as server:
+        call(client, "operate", action="click", target={"point": {"x": 900, "y": 600}})
+        for id, key in enumerate(keys := "abcdefghijklmnopqrstuvwxyz", 1):
+            client.write(id=id, name="operate", arguments={"action": "key_tap", "keyboard": {"keys": [key]}})
+        assert not any(client.answer()["isError"] for _ in keys)
+        assert "".join(each["key"] for each in received(server, "keydown", len(keys))) == keys

@@ -72,22 +72,21 @@ _ENVELOPE = {"type": "object", "properties": {"ok": {"type": "boolean"}, "error"
 
 
 class _Desks:
-    """Calls come at the same time. Those that act take turns at one desk, which has whatever is held down."""
+    """Calls come at the same time. Those that act must take turns at one desk, which has whatever is held down."""
 
     def __init__(self, hosting: Hosting) -> None:
-        self._hosting, self._turn = hosting, threading.Lock()
+        self._hosting = hosting
         self._acting = Desk(hosting)
         self._all, self._idle = [self._acting], list[Desk]()
 
     @contextlib.contextmanager
     def take(self, cancelled: threading.Event, *, acts: bool) -> Iterator[Desk]:
-        with self._turn if acts else contextlib.nullcontext():
-            desk = self._acting if acts else self._spare()
-            desk.cancelled = cancelled
-            try:
-                yield desk
-            finally:
-                self._idle += [] if acts else [desk]
+        desk = self._acting if acts else self._spare()
+        desk.cancelled = cancelled
+        try:
+            yield desk
+        finally:
+            self._idle += [] if acts else [desk]
 
     def close(self) -> None:
         for desk in self._all:
@@ -101,7 +100,7 @@ class _Desks:
 
 
 def serve(hosting: Hosting) -> None:
-    session, desks = Session(), _Desks(hosting)
+    session, desks, turn = Session(), _Desks(hosting), anyio.Lock()
 
     async def list_tools(*_: object) -> mcp.types.ListToolsResult:
         return mcp.types.ListToolsResult(tools=[_described(name, *rest) for name, rest in _TOOLS.items()])
@@ -111,7 +110,9 @@ def serve(hosting: Hosting) -> None:
             with desks.take(cancelled, acts=call.name in ACTING) as desk:
                 return _result(session.call(desk, call.name, call.arguments or {}), session)
 
-        return await _cancellably(work)
+        # This lock is given in the order of asking. Threads would race for one, and keys could overtake their click.
+        async with turn if call.name in ACTING else contextlib.nullcontext():
+            return await _cancellably(work)
 
     async def run() -> None:
         server = Server(
