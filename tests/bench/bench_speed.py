@@ -109,6 +109,11 @@ def watching(tmp_path, roi, hz, *, guard=True):
     return tmp_path / "job.toml"
 
 
+def last_recorded():
+    with Trace(store.newest_first()[0]) as trace:
+        return [each for each in trace.read() if isinstance(each, Envelope)]
+
+
 def samples(start, server, job, screen):
     """By the hub's stamps, from the scheduler's request to its use of the score. A busy screen differs all over."""
     product = start("run", job, "--no-panel")
@@ -117,10 +122,9 @@ def samples(start, server, job, screen):
     time.sleep(6)
     assert command("stop").returncode == 0 and product.exit_code() == 3
     times, asked = [], 0
-    with Trace(store.newest_first()[0]) as trace:
-        for each in (each for each in trace.read() if isinstance(each, Envelope)):
-            asked = each.time if isinstance(each.message, Capture) else asked
-            times += [(each.time - asked) * 1000] * isinstance(each.message, Sample)
+    for each in last_recorded():
+        asked = each.time if isinstance(each.message, Capture) else asked
+        times += [(each.time - asked) * 1000] * isinstance(each.message, Sample)
     return times[20:-20]
 
 
@@ -247,8 +251,7 @@ def test_click(showing, screen, versus, record_property):
 
 def stamps(*kinds):
     """When the hub saw each message of each kind, in ms."""
-    with Trace(store.newest_first()[0]) as trace:
-        heard = [each for each in trace.read() if isinstance(each, Envelope)]
+    heard = last_recorded()
     return [np.array([each.time * 1000 for each in heard if isinstance(each.message, kind)]) for kind in kinds]
 
 

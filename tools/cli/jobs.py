@@ -91,7 +91,7 @@ def demo(
     raise typer.Exit(run_demo(hotkey, panel=not no_panel, screenshot=screenshot, browser=browser))
 
 
-def _load(file: Path, encoding: str | None, split: Literal["dashes", "lines"]) -> "Job":
+def _load(file: Path, encoding: str | None, split: Split) -> "Job":
     from engine.files import jobs
     from engine.job import require_messages
 

@@ -14,7 +14,7 @@ _MARKS = {"ok": "ok  ", "warning": "note", "failed": "FAIL"}
 
 
 def run_doctor(*, live: bool, as_json: bool, hotkey: str) -> Exit:
-    parse_chord(hotkey)
+    parse_chord(hotkey)  # A bad one is refused here as by a run.
     about = {"holdcue": VERSION, "python": platform.python_version(), "system": platform.platform()}
     if not as_json:
         print("holdcue {holdcue}, Python {python}, {system}\n".format(**about))

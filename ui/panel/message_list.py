@@ -51,14 +51,7 @@ class MessageList:
         top = dpg.get_y_scroll(pane) / canvas.theme.scale
         self._draw_open((0, selected * _PITCH, width, _CARD + extra), entries, words, first_number)
         if self._settling:  # The list's new height is known to Dear PyGui only a frame later.
-            self._settling -= 1
-            canvas.unfinished = True  # Until the editor has the focus, keys are lost.
-            wanted = min(max(top, (selected + 2) * _PITCH + extra - height), selected * _PITCH)
-            if self._reveal:
-                dpg.set_y_scroll(pane, canvas.theme.px(wanted))
-                if self._settling == _SETTLING_FRAMES - 1 or not (self._settling or dpg.is_item_active("editor")):
-                    dpg.focus_item("editor")
-            self._reveal |= not self._settling
+            self._settle(min(max(top, (selected + 2) * _PITCH + extra - height), selected * _PITCH))
         first = max(int((top - extra) // _PITCH) - 2, 0)
         slots = int((height + extra) // _PITCH) + 6
         for position in range(first, first + slots):
@@ -66,6 +59,18 @@ class MessageList:
                 y = position * _PITCH + (extra if position > selected else 0)
                 card = (0, y, width, _CARD)
                 self._draw_closed(f"card{position % slots}", card, position, entries, words, first_number)
+
+    def _settle(self, scroll: float) -> None:
+        """A new editor is focused at once, since keys are lost until then, and again at the end if that failed."""
+        is_first, is_last = self._settling == _SETTLING_FRAMES, self._settling == 1
+        self._settling -= 1
+        self._canvas.unfinished = True
+        if self._reveal:
+            dpg.set_y_scroll("list", self._canvas.theme.px(scroll))
+            if is_first or (is_last and not dpg.is_item_active("editor")):
+                dpg.focus_item("editor")
+        if is_last:
+            self._reveal = True
 
     def _draw_open(self, box: Box, entries: Entries, words: Words, first_number: int) -> None:
         canvas, width, position = self._canvas, box[2], entries.selected
