@@ -11,7 +11,8 @@ settings.register_profile("brief", settings.get_profile("seeded"), max_examples=
 settings.load_profile("brief" if "WINEPREFIX" in os.environ else "seeded")
 
 pytest_plugins = ["tests.support.looping"]
-collect_ignore = {"linux": ["windows"], "win32": ["e2e", "bench"]}.get(sys.platform, ["e2e", "bench", "windows"])
+LINUX_ONLY = ["e2e", "bench", "field"]
+collect_ignore = {"linux": ["windows"], "win32": LINUX_ONLY}.get(sys.platform, [*LINUX_ONLY, "windows"])
 
 
 def pytest_addoption(parser):

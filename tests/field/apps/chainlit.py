@@ -1,0 +1,43 @@
+"""Chainlit, running a streaming chat like its tutorial's."""
+
+from contextlib import contextmanager
+
+from tests.field import versions
+from tests.field.browser import web_chat
+from tests.field.launching import free_port, serving, write
+from tests.field.model import NAME
+from tests.support.needs import installed
+
+CHAT = f"""
+import chainlit as cl
+from openai import AsyncOpenAI
+
+client = AsyncOpenAI()
+
+
+@cl.on_message
+async def answer(message):
+    reply = cl.Message(content="")
+    messages = [{{"role": "user", "content": message.content}}]
+    async for chunk in await client.chat.completions.create(model="{NAME}", messages=messages, stream=True):
+        if token := chunk.choices[0].delta.content:
+            await reply.stream_token(token)
+    await reply.update()
+"""
+
+
+@contextmanager
+def chainlit(model, folder, dark=False):
+    program, port = installed("Chainlit", "field/chainlit/bin/chainlit"), free_port()
+    command = [program, "run", write(folder / "home/chat.py", CHAT), "--headless", "--port", port]
+
+    def choose_theme(page):
+        page.locator("#chat-input").wait_for()
+        page.evaluate("theme => localStorage.setItem('vite-ui-theme', theme)", "dark" if dark else "light")
+        page.reload()
+
+    with (
+        serving(command, port, folder, {"OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": "unused"}) as url,
+        web_chat(url, "#chat-input", versions.from_pypi("chainlit"), folder, dark, choose_theme) as app,
+    ):
+        yield app

@@ -1,0 +1,42 @@
+"""Gradio, running a streaming ChatInterface like its tutorial's."""
+
+from contextlib import contextmanager
+
+from tests.field import versions
+from tests.field.browser import web_chat
+from tests.field.launching import free_port, serving, write
+from tests.field.model import NAME
+from tests.support.needs import installed
+
+CHAT = f"""
+import gradio as gr
+from openai import OpenAI
+
+client = OpenAI()
+
+
+def answer(message, history):
+    reply, messages = "", [{{"role": "user", "content": message}}]
+    for chunk in client.chat.completions.create(model="{NAME}", messages=messages, stream=True):
+        reply += chunk.choices[0].delta.content or ""
+        yield reply
+
+
+gr.ChatInterface(answer).launch()
+"""
+
+
+@contextmanager
+def gradio(model, folder, dark=False):
+    python, port = installed("Gradio", "field/gradio/bin/python"), free_port()
+    env = {
+        "GRADIO_ANALYTICS_ENABLED": "False",
+        "GRADIO_SERVER_PORT": str(port),
+        "OPENAI_BASE_URL": model.url,
+        "OPENAI_API_KEY": "unused",
+    }
+    with (
+        serving([python, write(folder / "home/chat.py", CHAT)], port, folder, env) as url,
+        web_chat(url, "textarea", versions.from_pypi("gradio"), folder, dark) as app,
+    ):
+        yield app

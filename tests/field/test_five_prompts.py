@@ -1,0 +1,15 @@
+"""Given only the input point, `auto` delivers five awkward prompts to each real app."""
+
+import pytest
+
+from tests.field import trial
+from tests.field.apps import APPS
+
+
+@pytest.mark.timeout(400)
+@pytest.mark.parametrize("name", APPS)
+def test_each_prompt_arrives_exactly_once_and_never_early(name, open_app, tmp_path):
+    model, app = open_app(name, trial.five_replies(name))
+    result = trial.run(model, app, tmp_path)
+    print(f"{name} {app.version}, lags: {[round(lag, 1) for lag in result.lags]}\n{result.log}")
+    assert result.faults == {}
