@@ -22,7 +22,7 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(items):
-    """Wine takes longest, so it starts first and the other worker shares out the rest."""
+    """The Wine tests take longest, so they start first, and together so that one worker's prefix serves them."""
     items.sort(key=lambda item: "test_under_wine" not in item.name)
 
 
