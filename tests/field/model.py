@@ -27,6 +27,7 @@ _SENTENCES = (
     "If the file is missing, say which file, and what to do about it.",
     "That leaves the error path, which nobody has run yet.",
 )
+_EDIT = f"I have added a line.\n\n{FILE}\n```\n<<<<<<< SEARCH\n=======\nOne more line.\n>>>>>>> REPLACE\n```\n"
 _SIDE_REQUEST = re.compile(r"You are a title generator|^### Task:|Generate a (concise|short).{0,40} title")
 _ATTACHMENT_HEADING = re.compile(r"\A\s*--- (File|Content): .* ---\n")
 _SIDE_ANSWER = {"title": "A few questions", "tags": ["General"], "follow_ups": ["Why is that?", "Show an example."]}
@@ -38,7 +39,7 @@ class Reply:
     stream_s: float = 3.0
     silence_within_s: float = 0.0
     edit: bool = False
-    """For aider. The reply rewrites a file, and the turn lasts until `Model.silent_command` has ended."""
+    """For aider. The reply changes a file, and the turn lasts until `Model.silent_command` has ended."""
     text: str | None = None
     """None for a few paragraphs that differ from turn to turn."""
 
@@ -126,8 +127,7 @@ class Model:
             turn.ended = turn.ended or time.time()
 
     def _paced(self, reply, number):
-        edit = f"I have changed the file.\n\n{FILE}\n```\nChanged in turn {number}.\n```\n"
-        words = re.findall(r"\s*\S+\s*", reply.text or (edit if reply.edit else reply_text(number)))
+        words = re.findall(r"\s*\S+\s*", reply.text or (_EDIT if reply.edit else reply_text(number)))
         self._closed.wait(reply.silence_before_s)
         for index, word in enumerate(words):
             self._closed.wait(reply.stream_s / len(words) + reply.silence_within_s * (index == len(words) // 2))

@@ -27,9 +27,10 @@ def project(folder):
     path = folder / "project"
     write(path / FILE, "Nothing has changed yet.\n")
     write(path / ".gitignore", ".aider*\n")
-    git = ["git", "-C", path, "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    write(folder / "home/.gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
+    env = {"PATH": "/usr/bin:/bin", "HOME": str(folder / "home")}
     for arguments in (["init", "--initial-branch=main"], ["add", "."], ["commit", "--message=Start"]):
-        subprocess.run([*git, *arguments], check=True, capture_output=True, env={"PATH": "/usr/bin:/bin"})
+        subprocess.run(["git", *arguments], check=True, capture_output=True, cwd=path, env=env)
     return path
 
 

@@ -1,12 +1,14 @@
 """The real apps. Each is a context manager that takes a Model, a scratch folder and `dark`, and gives an App."""
 
+from tests.field.apps.aider import aider
 from tests.field.apps.chainlit import chainlit
 from tests.field.apps.codex import codex
 from tests.field.apps.gradio import gradio
 from tests.field.apps.llama_cpp import llama_cpp
 from tests.field.apps.open_webui import open_webui
+from tests.field.apps.opencode import opencode
 
 WEB_CHATS = {"open-webui": open_webui, "llama.cpp": llama_cpp, "chainlit": chainlit, "gradio": gradio}
-TERMINAL_AGENTS = {"codex": codex}
+TERMINAL_AGENTS = {"codex": codex, "opencode": opencode, "aider": aider}
 """These also take `xterm=True`."""
 APPS = {**WEB_CHATS, **TERMINAL_AGENTS}

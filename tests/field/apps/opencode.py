@@ -1,0 +1,23 @@
+"""opencode's terminal interface."""
+
+import json
+
+from tests.field import versions
+from tests.field.launching import write
+from tests.field.model import NAME
+from tests.field.terminal import terminal_agent
+from tests.support.needs import installed
+
+
+def opencode(model, folder, dark=False, xterm=False):
+    program = installed("opencode", "field/npm/node_modules/.bin/opencode")
+    provider = {
+        "npm": "@ai-sdk/openai-compatible",
+        "name": "Scripted",
+        "options": {"baseURL": model.url, "apiKey": "unused"},
+        "models": {NAME: {"name": NAME}},
+    }
+    config = {"provider": {"scripted": provider}, "model": f"scripted/{NAME}", "autoupdate": False, "share": "disabled"}
+    write(folder / "home/.config/opencode/opencode.json", json.dumps(config))
+    env = {"OPENCODE_DISABLE_MODELS_FETCH": "1", "OPENCODE_DISABLE_LSP_DOWNLOAD": "1"}
+    return terminal_agent([program], NAME, versions.from_npm("opencode-ai"), folder, dark, env, xterm)
