@@ -15,7 +15,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from tests.field import wire
 
 NAME = "helper"
-"""Of the model, of a file in the agents' project, and of VS Code's participant, so `@helper` opens each picker."""
+"""Of the model, and of a file in the agents' project, so that `@helper` opens the apps' pickers."""
 FILE = f"{NAME}.txt"
 
 _SENTENCES = (

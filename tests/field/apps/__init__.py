@@ -7,8 +7,9 @@ from tests.field.apps.gradio import gradio
 from tests.field.apps.llama_cpp import llama_cpp
 from tests.field.apps.open_webui import open_webui
 from tests.field.apps.opencode import opencode
+from tests.field.apps.vscode import vscode
 
 WEB_CHATS = {"open-webui": open_webui, "llama.cpp": llama_cpp, "chainlit": chainlit, "gradio": gradio}
 TERMINAL_AGENTS = {"codex": codex, "opencode": opencode, "aider": aider}
 """These also take `xterm=True`."""
-APPS = {**WEB_CHATS, **TERMINAL_AGENTS}
+APPS = {**WEB_CHATS, **TERMINAL_AGENTS, "vscode": vscode}

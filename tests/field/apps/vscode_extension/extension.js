@@ -1,0 +1,48 @@
+// Makes the scripted model the Chat view's default participant, so that no sign-in is needed.
+const fs = require("fs");
+const vscode = require("vscode");
+
+async function answer(request, _context, stream, token) {
+  const abort = new AbortController();
+  token.onCancellationRequested(() => abort.abort());
+  const response = await fetch(`${process.env.MODEL_URL}/chat/completions`, {
+    method: "POST",
+    body: JSON.stringify({ stream: true, messages: [{ role: "user", content: request.prompt }] }),
+    signal: abort.signal,
+  });
+  let rest = "";
+  for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
+    const events = (rest + text).split("\n\n");
+    rest = events.pop();
+    for (const event of events.filter((each) => each.startsWith("data: {"))) {
+      stream.markdown(JSON.parse(event.slice("data: ".length)).choices[0].delta.content ?? "");
+    }
+  }
+}
+
+async function openChat() {
+  await vscode.lm.selectChatModels({ vendor: "copilot" });
+  await vscode.commands.executeCommand("workbench.action.chat.open");
+  fs.writeFileSync(process.env.READY_FILE, "");
+}
+
+exports.activate = () => {
+  const model = {
+    id: "helper",
+    name: "helper",
+    family: "helper",
+    version: "1",
+    maxInputTokens: 100000,
+    maxOutputTokens: 10000,
+    isDefault: true,
+    isUserSelectable: true,
+    capabilities: { toolCalling: true },
+  };
+  vscode.lm.registerLanguageModelChatProvider("copilot", {
+    provideLanguageModelChatInformation: () => [model],
+    provideLanguageModelChatResponse: async () => {},
+    provideTokenCount: async () => 1,
+  });
+  vscode.chat.createChatParticipant("scripted.default", answer);
+  openChat(); // Not awaited, since it waits for this activation to end.
+};
