@@ -61,7 +61,9 @@ def _xfce4_terminal(folder, ink, paper):
 
 
 def _xterm(_, ink, paper):
-    return ["xterm", "-maximized", "-bc", "-fa", "DejaVu Sans Mono", "-fs", "11", "-fg", ink, "-bg", paper, "-e"]
+    """Shift+Insert pastes. Stock xterm has no key that pastes the clipboard."""
+    looks = ["-maximized", "-bc", "-fa", "DejaVu Sans Mono", "-fs", "11", "-fg", ink, "-bg", paper]
+    return ["xterm", *looks, "-xrm", "XTerm*selectToClipboard: true", "-e"]
 
 
 def _cursor(relay):
