@@ -29,4 +29,5 @@ def codex(model, folder, dark=False, xterm=False):
     program = installed("codex", "field/npm/node_modules/.bin/codex")
     write(folder / "home/.codex/config.toml", CONFIG.format(name=NAME, url=model.url, project=folder / "project"))
     env = {"PATH": f"{Path(program).parent}:/usr/bin:/bin"}
-    return terminal_agent([program], NAME, versions.from_npm("@openai/codex"), folder, dark, env, xterm)
+    ready = rf"{NAME}\s*default"  # The status line. The input box shows some seconds before it, a row lower.
+    return terminal_agent([program], ready, versions.from_npm("@openai/codex"), folder, dark, env, xterm)
