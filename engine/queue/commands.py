@@ -15,7 +15,7 @@ from engine.target import Identity
 
 Step = Literal["copy", "focus", "paste", "send", "park", "rule"]
 """A screen rule's click, paste and send are `rule`, as they say nothing about the queue's own messages."""
-Measure = Literal["grey", "marks", "remains", "colour", "layout"]
+MeasureName = Literal["grey", "marks", "remains", "colour", "layout"]
 """See `engine.pixels`."""
 
 
@@ -72,7 +72,7 @@ class Probe(Struct, frozen=True, omit_defaults=True):
     """What to capture, and what the evaluator does with the frame. Kept pictures go by name."""
 
     region: Roi
-    measure: Measure = "grey"
+    measure: MeasureName = "grey"
     against: tuple[str, ...] = ()
     keep: str = ""
     """The name to keep this frame under, after measuring it."""

@@ -3,53 +3,68 @@
 They are looked at before each message, and once a second during a wait. Three bad looks in a row pause the run.
 """
 
-from dataclasses import replace
+import math
+from typing import Literal
 
-from engine.geometry import Rect, Roi, monitor_at
+from engine.geometry import Rect, Roi
 from engine.phrase import say
 from engine.queue.commands import Probe
-from engine.queue.events import Score
-from engine.queue.run import Bearings, Run, Stage
-from engine.queue.turn import Turn
+from engine.queue.guarding import Guard
+from engine.queue.requests import Measure
+from engine.queue.run import Run
 
 REACH_PX = 48
 """Further up is the transcript, which always changes."""
 THRESHOLD = 0.5
 STRIKES = 3
 _AGAIN_S = 0.4
-_EVERY_S = {Stage.COPY: 0.1, Stage.AWAIT: 1.0, Stage.WATCH: 1.0}
+_EVERY_S = {"send": 0.1, "wait": 1.0}
 _KEPT = "around"
 
 
-def probe(run: Run, turn: Turn) -> Probe | None:
-    """What to look at before the stage goes on, if anything."""
-    bearings, every = run.bearings, _EVERY_S.get(run.stage)
-    if not run.job.drift or every is None or (bearings == Bearings() and run.stage is not Stage.COPY):
-        return None
-    screen = monitor_at(run.target.input, turn.monitors).bounds
-    window = (run.window and run.window.content.overlap(screen)) or screen
-    band = Roi.of(Rect(window.x, run.target.input.y - REACH_PX, window.width, 2 * REACH_PX).overlap(window) or window)
-    if bearings.next in ("then", "now"):
-        return Probe(Roi.of(window), show=bearings.next)
-    if bearings.next == "keep":
-        return Probe(band, keep=_KEPT)
-    if bearings.strikes or bearings.stage is not run.stage or run.clock(turn.now) >= bearings.looked + every:
-        return Probe(band, "layout", (_KEPT,), ignore=(run.target.roi.grown(4), *run.panels))
-    return None
+class Drift:
+    def __init__(self, run: Run, guard: Guard) -> None:
+        self._run, self._guard = run, guard
+        self.strikes = 0
+        self.paused_the_run = False
+        self._has_reference = False
+        self._last_good = ("", -math.inf)
 
+    def accept(self) -> None:
+        """The next message takes a new reference."""
+        self.paused_the_run = self._has_reference = False
 
-def scored(run: Run, score: Score, turn: Turn) -> Run:
-    bearings, clock = run.bearings, run.clock(turn.now)
-    match bearings.next:
-        case "then":
-            return replace(run, bearings=Bearings("keep"))
-        case "now":
-            reason = say("The window no longer looks as it did at the first message. Resume accepts its new look.")
-            return replace(run, bearings=Bearings("check", clock, off=True)).held(reason, turn.now)
-        case "check" if score.values[0] >= THRESHOLD and bearings.strikes + 1 >= STRIKES:
-            return replace(run, bearings=Bearings("now", clock, STRIKES))
-        case "check" if score.values[0] >= THRESHOLD:
-            return replace(run, bearings=Bearings("check", clock, bearings.strikes + 1)).go(
-                run.stage, turn.now, _AGAIN_S
-            )
-    return replace(run, bearings=Bearings("check", clock, stage=run.stage))
+    def recheck(self) -> None:
+        self.paused_the_run, self._last_good = False, ("", -math.inf)
+
+    async def check(self, before: Literal["send", "wait"]) -> None:
+        run = self._run
+        while run.job.drift and (self._has_reference or before == "send") and self._is_due(before):
+            window = self._guard.area
+            band = Rect(window.x, run.marks.input.y - REACH_PX, window.width, 2 * REACH_PX).overlap(window) or window
+            if not self._has_reference:
+                await Measure(Probe(Roi.of(window), show="then"))
+                await Measure(Probe(Roi.of(band), keep=_KEPT))
+                self._has_reference = True
+            elif await self._looks_wrong(band):
+                await self._strike(window)
+                continue
+            self.strikes, self._last_good = 0, (before, run.clock)
+
+    def _is_due(self, before: str) -> bool:
+        last, at = self._last_good
+        return bool(self.strikes) or last != before or self._run.clock >= at + _EVERY_S[before]
+
+    async def _looks_wrong(self, band: Rect) -> bool:
+        ignored = (self._run.marks.roi.grown(4), *self._guard.panels)
+        return (await Measure(Probe(Roi.of(band), "layout", (_KEPT,), ignore=ignored))).values[0] >= THRESHOLD
+
+    async def _strike(self, window: Rect) -> None:
+        self.strikes += 1
+        if self.strikes < STRIKES:
+            return await self._run.sleep(_AGAIN_S)
+        await Measure(Probe(Roi.of(window), show="now"))
+        self.strikes, self._last_good, self.paused_the_run = 0, ("", -math.inf), True
+        return await self._run.ask_user(
+            say("The window no longer looks as it did at the first message. Resume accepts its new look.")
+        )

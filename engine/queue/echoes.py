@@ -8,10 +8,9 @@ import difflib
 import functools
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
+from engine.job import Job
 from engine.locating.matching import CONTEXT_CHARS, Match, letters
-from engine.queue.run import Run
 
 _RECENT_PROMPTS = 30
 _MOST_PLACES = 50
@@ -20,11 +19,12 @@ _ALIKE = 0.88
 _CUT_SHORT = ("...", "…")
 
 
-def is_echo(match: Match, phrase: str, run: Run) -> bool:
+def is_echo(match: Match, phrase: str, job: Job, index: int) -> bool:
+    """`index` is that of the latest message."""
     if not letters(phrase):
         return False
-    prompts = run.job.messages[max(run.index - _RECENT_PROMPTS, 0) : run.index]
-    interjections = (rule.send_text for rule in run.job.rules if rule.send_text)
+    prompts = job.messages[max(index - _RECENT_PROMPTS, 0) : index]
+    interjections = (rule.send_text for rule in job.rules if rule.send_text)
     before, after = [letters(line)[::-1] for line in match.before], [letters(line) for line in match.after]
     # As in the title of a conversation
     cut = after[0] if match.after and match.after[0].rstrip().endswith(_CUT_SHORT) else ""
@@ -35,13 +35,8 @@ def is_echo(match: Match, phrase: str, run: Run) -> bool:
     )
 
 
-def expect(run: Run) -> Run:
-    """The run's text has just been sent."""
-    tallies = tuple(
-        replace(tally, dealt=tally.dealt + (("", "") in _surroundings(rule.when_text, run.text)), lowest=None)
-        for rule, tally in zip(run.job.rules, run.lookout.tallies, strict=True)
-    )
-    return replace(run, lookout=replace(run.lookout, tallies=tallies, asked=None))
+def is_whole(phrase: str, prompt: str) -> bool:
+    return ("", "") in _surroundings(phrase, prompt)
 
 
 @functools.lru_cache(maxsize=1000)

@@ -1,14 +1,12 @@
 """Changing the messages that a run has not yet reached."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from engine.job import sendable
 from engine.phrase import BadInput, say
 from engine.queue.commands import Revised
 from engine.queue.events import Add, Revise
 from engine.queue.run import Run
-from engine.queue.turn import Turn
 
 
 def revision(first: int, before: Sequence[str], after: Sequence[str], token: str = "") -> Revise:
@@ -23,29 +21,23 @@ def revision(first: int, before: Sequence[str], after: Sequence[str], token: str
     )
 
 
-def edit(run: Run | None, asked: Add | Revise, turn: Turn) -> Run | None:
-    try:
-        if run is None:
-            raise BadInput(say("Nothing is running, so there is no queue to change."))
-        revised = _checked(run, asked)
-        job = revised.applied_to(run.job)
-        if len(sendable(job.messages)) < run.index:
-            raise BadInput(say("That would leave nothing to send. Use Stop instead."))
-    except BadInput as problem:
-        turn.reject(problem.phrase, asked.token)
-        return run
-    turn.emit(revised)
-    turn.note(say("The queue was changed, and now has {total} messages", total=len(job.messages)))
-    return replace(run, job=job)
+def edit(run: Run, asked: Add | Revise, editable: int) -> None:
+    """Raises BadInput, having changed nothing."""
+    revised = _checked(run.job.messages, asked, editable)
+    job = revised.applied_to(run.job)
+    if len(sendable(job.messages)) < run.index:
+        raise BadInput(say("That would leave nothing to send. Use Stop instead."))
+    run.job = job
+    run.emit(revised)
+    run.note(say("The queue was changed, and now has {total} messages", total=len(job.messages)))
 
 
-def _checked(run: Run, asked: Add | Revise) -> Revised:
-    messages = run.job.messages
+def _checked(messages: tuple[str, ...], asked: Add | Revise, editable: int) -> Revised:
     if isinstance(asked, Add):
         if not asked.text.strip():
             raise BadInput(say("There is no message to send. Write at least one."))
         return Revised(len(messages) + 1, 0, (asked.text,), asked.token)
-    if asked.at < run.editable:
+    if asked.at < editable:
         raise BadInput(say("Message {index} has already gone out, so nothing was changed.", index=asked.at))
     if asked.at > len(messages) + 1 or messages[asked.at - 1 : asked.at - 1 + len(asked.old)] != asked.old:
         raise BadInput(say("Someone else has changed those messages meanwhile, so nothing was changed."))

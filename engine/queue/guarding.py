@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from engine import guard
-from engine.geometry import Window
+from engine.geometry import Rect, Window, monitor_at
 from engine.phrase import Phrase, say
 from engine.placement import PANEL_TITLE
 from engine.queue.commands import Adopted, Survey
 from engine.queue.events import Refused, Scene
+from engine.queue.requests import Locate
 from engine.queue.run import Halt, Run
-from engine.queue.turn import Turn
 from engine.target import Identity
 
 LOOK_EVERY_S = 0.25
@@ -17,96 +17,125 @@ SHORTEST_COUNTDOWN_S = 0.5
 """An uncovered window needs a moment to repaint."""
 
 
-def survey(run: Run, turn: Turn) -> Survey:
-    if not run.job.guard:
-        return Survey(turn.seq, run.target.input)
-    marked = run.guarded or run.target.window
-    return Survey(turn.seq, run.target.input, guard.guarded_points(run.target), marked.id if marked else 0)
+class Guard:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self.window: Window | None = None
+        self.adopted: Identity | None = None
+        self.panels: tuple[Rect, ...] = ()
+        self.lookalike: Window | None = None
+        """Like the marked window but for its title. Resume accepts it."""
+        self.refocused = False
+        """The target has been given the focus once more already."""
+        self._screens: tuple[Rect, ...] = ()
 
+    @property
+    def area(self) -> Rect:
+        """What can be seen of the target window."""
+        screen = monitor_at(self._run.marks.input, self._run.turn.monitors).bounds
+        return (self.window and self.window.content.overlap(screen)) or screen
 
-def hold(run: Run, reason: Phrase, now: float, *, needs_focus: bool = False) -> Run:
-    """A pause of the user's own stays theirs."""
-    if run.halt and run.halt.by != "guard":
-        return run
-    at, needs_focus = (run.halt.at, run.halt.needs_focus) if run.halt else (now, needs_focus)
-    return replace(run, halt=Halt(at, "guard", reason, now + LOOK_EVERY_S, needs_focus=needs_focus))
+    def survey(self, id: int) -> Survey:
+        marks = self._run.marks
+        if not self._run.job.guard:
+            return Survey(id, marks.input)
+        marked = self.adopted or marks.window
+        return Survey(id, marks.input, guard.guarded_points(marks), marked.id if marked else 0)
 
+    async def glance(self) -> None:
+        """In the countdown: name the window that is there."""
+        run, window = self._run, (await Locate()).window
+        if window and window.title != PANEL_TITLE and (self.window is None or window.id != self.window.id):
+            if not (run.job.guard and run.marks.window) or window.id == run.marks.window.id:
+                run.note(say('The target window is "{title}"', title=window.title))
+            self.window = window
 
-def refused(run: Run, answer: Refused, turn: Turn) -> Run:
-    if answer.unfocused and not run.refocused:
-        turn.note(say("The target window lost the focus, so the input point is clicked again."))
-        return replace(run, refocused=True, focus_epoch=0)
-    if answer.unfocused:
-        return hold(run, _unfocused(), turn.now, needs_focus=True)
-    return hold(run, answer.reason, turn.now) if answer.reason else run
+    async def locate(self) -> None:
+        """Before each message. Returns once the window is as it should be."""
+        while True:
+            scene = await Locate()
+            if self._run.job.guard and (reason := self._examine(scene)):
+                self.hold(reason)
+            if not self._run.halt:
+                self.window, self.panels = scene.window, tuple(panel.frame for panel in scene.panels)
+                return
 
+    def hold(self, reason: Phrase, *, needs_focus: bool = False) -> None:
+        """A pause of the user's own stays theirs."""
+        halt, now = self._run.halt, self._run.turn.now
+        if halt is None or halt.by == "guard":
+            at, needs_focus = (halt.at, halt.needs_focus) if halt else (now, needs_focus)
+            self._run.halt = Halt(at, "guard", reason, now + LOOK_EVERY_S, needs_focus=needs_focus)
 
-def screens_changed(run: Run, turn: Turn) -> Phrase | None:
-    changed = run.guarded and run.screens != tuple(monitor.bounds for monitor in turn.monitors)
-    return say("The monitors have changed.") if changed else None
+    def refused(self, answer: Refused) -> None:
+        if answer.unfocused and not self.refocused:
+            self._run.note(say("The target window lost the focus, so the input point is clicked again."))
+            self.refocused = True
+            self._run.disturb()
+        elif answer.unfocused:
+            self.hold(_unfocused(), needs_focus=True)
+        elif answer.reason:
+            self.hold(answer.reason)
 
+    def screens_changed(self) -> Phrase | None:
+        changed = self.adopted and self._screens != tuple(monitor.bounds for monitor in self._run.turn.monitors)
+        return say("The monitors have changed.") if changed else None
 
-def inspect(run: Run, scene: Scene, turn: Turn) -> Run:
-    """Before each message: the run as it is, or paused."""
-    run, reason = _examine(run, scene, turn)
-    return hold(run, reason, turn.now) if reason else run
+    def recheck(self, scene: Scene) -> bool:
+        """While the guard's pause lasts. Returns whether it is over."""
+        run, reason, now = self._run, self._examine(scene), self._run.turn.now
+        if (halt := run.halt) is None or halt.by != "guard":
+            return False
+        if not reason and halt.needs_focus and self.adopted and scene.sight.focus != self.adopted.id:
+            reason = _unfocused()
+        if reason:
+            self.hold(reason)
+            return False
+        if halt.lifts_at is None:
+            run.note(say("The target window is back, so the run goes on after a countdown."))
+        lifts_at = halt.lifts_at or now + max(run.job.timing.countdown_s, SHORTEST_COUNTDOWN_S)
+        run.halt = replace(halt, lifts_at=lifts_at, next_look=min(now + LOOK_EVERY_S, lifts_at))
+        return now >= lifts_at
 
+    def adopt(self, window: Window) -> None:
+        run = self._run
+        if self.window is None or self.window.id != window.id or run.marks.window:
+            run.note(say('The guard is watching "{title}"', title=window.title))
+        self.window, self.adopted, self.lookalike = window, Identity.of(window), None
+        self._screens = self._screens or tuple(monitor.bounds for monitor in run.turn.monitors)
+        run.emit(Adopted(self.adopted, guard.guarded_points(run.marks)))
 
-def recheck(run: Run, scene: Scene, turn: Turn) -> Run:
-    """While the guard's pause lasts."""
-    run, reason = _examine(run, scene, turn)
-    halt = run.halt
-    assert halt
-    if halt.by != "guard":
-        return run
-    if not reason and halt.needs_focus and run.guarded and scene.sight.focus != run.guarded.id:
-        reason = _unfocused()
-    if reason:
-        return hold(run, reason, turn.now)
-    if halt.lifts_at is None:
-        turn.note(say("The target window is back, so the run goes on after a countdown."))
-    lifts_at = halt.lifts_at or turn.now + max(run.job.timing.countdown_s, SHORTEST_COUNTDOWN_S)
-    if turn.now >= lifts_at:
-        return run.resumed(turn.now)
-    return replace(run, halt=replace(halt, lifts_at=lifts_at, next_look=min(turn.now + LOOK_EVERY_S, lifts_at)))
-
-
-def adopt(run: Run, window: Window, turn: Turn) -> Run:
-    if run.window is None or run.window.id != window.id or run.target.window:
-        turn.note(say('The guard is watching "{title}"', title=window.title))
-    turn.emit(Adopted(guarded := Identity.of(window), guard.guarded_points(run.target)))
-    screens = run.screens or tuple(monitor.bounds for monitor in turn.monitors)
-    return replace(run, window=window, guarded=guarded, screens=screens, lookalike=None)
-
-
-def _examine(run: Run, scene: Scene, turn: Turn) -> tuple[Run, Phrase | None]:
-    sight, marked, there = scene.sight, run.guarded or run.target.window, scene.window
-    run = replace(run, lookalike=None)
-    if reason := screens_changed(run, turn):
-        return run, reason
-    if marked and (window := guard.still_open(marked, sight)):
-        reason = guard.objection(marked, sight)
-        return run if reason or run.guarded else adopt(run, window, turn), reason
-    if dark := guard.darkness(sight):
-        return run, guard.objection(run.guarded, sight) if run.guarded else dark
-    if there and there.title == PANEL_TITLE:
-        return run, say('The target window is covered by "{title}".', title=there.title)
-    if marked is None and there is None:
-        # Whatever turned up there later, with nobody watching, could be anything.
-        return run.held(say("There is no window at the input point."), turn.now), None
-    if there is None or (marked and not guard.resembles(marked, there)):
-        assert marked
-        if run.guarded:
-            return run, guard.objection(marked, sight)
-        return run, say('The marked window "{title}" is not in its place.', title=marked.title or marked.app)
-    if any(other is None or other.id != there.id for other in sight.under):
-        return run, say("The ROI and the points are not all on one window.")
-    if marked and not (marked.title == there.title if marked.id else marked.title in there.title):
-        reason = say(
-            'The window there is "{now}", not "{then}". Resume accepts it.', now=there.title, then=marked.title
-        )
-        return replace(run, lookalike=there), reason
-    return adopt(run, there, turn), None
+    def _examine(self, scene: Scene) -> Phrase | None:
+        sight, marked, there = scene.sight, self.adopted or self._run.marks.window, scene.window
+        self.lookalike = None
+        if reason := self.screens_changed():
+            return reason
+        if marked and (window := guard.still_open(marked, sight)):
+            if not (reason := guard.objection(marked, sight)) and not self.adopted:
+                self.adopt(window)
+            return reason
+        if dark := guard.darkness(sight):
+            return guard.objection(self.adopted, sight) if self.adopted else dark
+        if there and there.title == PANEL_TITLE:
+            return say('The target window is covered by "{title}".', title=there.title)
+        if marked is None and there is None:
+            # Whatever turned up there later, with nobody watching, could be anything.
+            self._run.pause(say("There is no window at the input point."))
+            return None
+        if there is None or (marked and not guard.resembles(marked, there)):
+            assert marked
+            if self.adopted:
+                return guard.objection(marked, sight)
+            return say('The marked window "{title}" is not in its place.', title=marked.title or marked.app)
+        if any(other is None or other.id != there.id for other in sight.under):
+            return say("The ROI and the points are not all on one window.")
+        if marked and not (marked.title == there.title if marked.id else marked.title in there.title):
+            self.lookalike = there
+            return say(
+                'The window there is "{now}", not "{then}". Resume accepts it.', now=there.title, then=marked.title
+            )
+        self.adopt(there)
+        return None
 
 
 def _unfocused() -> Phrase:

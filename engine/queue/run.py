@@ -1,47 +1,21 @@
-"""Everything that the scheduler knows about the run under way."""
+"""What every part of a run shares: the job, a clock that stands still in a pause, and the coroutine under way."""
 
 import math
-from dataclasses import dataclass, replace
-from enum import IntEnum, auto
-from typing import Literal
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
 
-from engine.geometry import Point, Rect, Window
 from engine.job import DEFAULT_THRESHOLD, Job
-from engine.looks import Look, Looks
+from engine.message import BusMessage, Level
 from engine.phrase import Phrase
-from engine.target import Identity, Target
+from engine.queue.commands import State
+from engine.queue.requests import Disturbed, Request, Sleep
+from engine.queue.turn import Turn
+from engine.target import Target
 
-
-class Stage(IntEnum):
-    """The steps of one message, in order. A run passes over those that its rule has no use for."""
-
-    COUNTDOWN = auto()
-    GLIMPSE = auto()
-    RECALL = auto()
-    LOCATE = auto()
-    LEAVE = auto()
-    AWAIT = auto()
-    LEARN = auto()
-    COPY = auto()
-    FOCUS = auto()
-    ASIDE = auto()
-    RELEARN = auto()
-    BASELINE = auto()
-    STEADY = auto()
-    PASTE = auto()
-    SHOW = auto()
-    REFOCUS = auto()
-    ARM = auto()
-    FILLED = auto()
-    SEND = auto()
-    BLUR = auto()
-    PARK = auto()
-    COOL = auto()
-    WATCH = auto()
-    UNHOVER = auto()
-    CHECK = auto()
-    DISMISS = auto()
-    PASSED = auto()
+_T = TypeVar("_T")
+Task = Coroutine[Any, Any, None]
 
 
 @dataclass(frozen=True)
@@ -58,186 +32,130 @@ class Halt:
     takeover: bool = False
 
 
-@dataclass(frozen=True)
-class Wait:
-    """What a rule has seen of the present wait. Times are on the run's clock."""
-
-    began: float = 0.0
-    left: bool = False
-    """The reply is known to have started."""
-    look: str = ""
-    since: float = 0.0
-    """When the ROI took on that look."""
-    clicked: Look | None = None
-    """The look just before the send."""
-    checked: bool = False
-    """The input area has been looked at since the send."""
-    doubted: bool = False
-    """And it still held the message."""
-
-
-@dataclass(frozen=True)
-class Tally:
-    """What is known about one screen rule's text. Times are on the run's clock."""
-
-    dealt: int = 0
-    """How many of those on the screen have been dealt with."""
-    lowest: int | None = None
-    """Where the lowest of them was."""
-    seen: Point | None = None
-    """Where the last reading had something to do."""
-    since: float = 0.0
-    fired: int = 0
-    cool_until: float = 0.0
-
-
-@dataclass(frozen=True)
-class Lookout:
-    """The watch for screen rules. Times are on the run's clock."""
-
-    tallies: tuple[Tally, ...] = ()
-    asked: tuple[int, float] | None = None
-    """The id and time of the Read that has not been answered."""
-    due: float = 0.0
-    failures: int = 0
-    clear_at: float = -math.inf
-    """When the screen last had nothing to deal with."""
-    vetting_since: float | None = None
-    """The completion rule has wanted to pass since then."""
-    resting_until: float = 0.0
-    click: tuple[int, int, Point] | None = None
-    """The rule that is about to click, how many of its texts that deals with, and where."""
-
-
-@dataclass(frozen=True)
-class Bearings:
-    """The watch for drift."""
-
-    next: Literal["then", "keep", "check", "now"] = "then"
-    """A picture for people, the reference, a look, or the second picture for people."""
-    looked: float = -math.inf
-    strikes: int = 0
-    off: bool = False
-    """It has paused the run."""
-    stage: Stage | None = None
-    """The last that it found in order."""
-
-
-@dataclass(frozen=True)
 class Run:
-    """`due` and `limit` are on the run's own clock, which stands still while it is paused."""
-
-    job: Job
-    target: Target
-    epoch: int
-    due: float
-    """When the stage next acts."""
-    limit: float
-    """When the stage stops waiting for what it hopes to see."""
-    looks: Looks
-    stage: Stage = Stage.COUNTDOWN
-    index: int = 1
-    pasted: bool = False
-    """The message is in the input box already, and only needs sending."""
-    halt: Halt | None = None
-    paused_for: float = 0.0
-    pause_after: bool = False
-    gesture: tuple[int, int] | None = None
-    """The id and epoch of the one gesture that has not been answered."""
-    focus_epoch: int = 0
-    """The epoch in which the input point was last clicked. In any later one, the focus may be elsewhere."""
-    refocused: bool = False
-    """The input point has had its one extra click."""
-    window: Window | None = None
-    guarded: Identity | None = None
-    screens: tuple[Rect, ...] = ()
-    """The monitors when the window was adopted."""
-    lookalike: Window | None = None
-    """Like the marked window but for its title. Resume accepts it."""
-    panels: tuple[Rect, ...] = ()
-    restless: bool = False
-    """The input area moves by itself, so its change says nothing about the paste."""
-    hits: int = 0
-    recommended: float | None = None
-    wait: Wait = Wait()
-    waiting_since: float = 0.0
-    """For the timeout."""
-    unsure: bool = True
-    """The ROI has not been watched up to now, so a reply may be under way."""
-    owed: bool = False
-    """An earlier run sent the last message, and its reply may be yet to start."""
-    learnt: bool = False
-    forced: bool = False
-    """The user would not wait for the idle look, so only the input area can show that the message went."""
-    lookout: Lookout = Lookout()
-    bearings: Bearings = Bearings()
-    interjection: str = ""
-    """A screen rule's text, which is going out in place of the message."""
-    nudged: Literal["", "click", "text"] = ""
-    """What a screen rule did to start the present wait."""
-    early: bool = False
-    """A screen rule acted before the message went out, so the present wait is still the last one's."""
+    def __init__(self, job: Job, marks: Target, index: int, turn: Turn) -> None:
+        self.job, self.marks, self.index = job, marks, index
+        self.turn = turn
+        """The scheduler's present one."""
+        self.state = State.COUNTDOWN
+        self.halt: Halt | None = None
+        self.epoch = turn.seq
+        self.recommended: float | None = None
+        self.awaited: Request[Any] | None = None
+        """None once the coroutine has returned."""
+        self.due = turn.now
+        """When that is to be asked for, on the run's clock."""
+        self.gesture: tuple[int, int] | None = None
+        """The id and epoch of the one gesture that has not been answered."""
+        self.focus_epoch = 0
+        """The epoch in which the target was last given the focus. In any later one, that may be elsewhere."""
+        self.disturbances = 0
+        """Counts the times when anything may have happened to the focus or the screen, as in a pause."""
+        self._paused_for = 0.0
+        self._task: Task | None = None
+        self._undisturbed_since: list[int] = []
 
     @property
-    def paused(self) -> bool:
-        return self.halt is not None
+    def clock(self) -> float:
+        return (self.halt.at if self.halt else self.turn.now) - self._paused_for
 
     @property
-    def editable(self) -> int:
-        return self.index + (not self.untouched)
-
-    @property
-    def untouched(self) -> bool:
-        """Nothing has been done yet with the present message's text."""
-        before_copy = self.stage < Stage.COPY and self.stage is not Stage.RECALL
-        return self.early or (before_copy and not self.pasted and not self.interjection)
-
-    @property
-    def text(self) -> str:
-        return self.interjection or self.job.messages[self.index - 1]
+    def has_focus(self) -> bool:
+        return self.focus_epoch == self.epoch
 
     @property
     def threshold(self) -> float:
         return self.job.hold.threshold or self.recommended or DEFAULT_THRESHOLD
 
-    def clock(self, now: float) -> float:
-        return (self.halt.at if self.halt else now) - self.paused_for
+    def wall_time(self, clock: float) -> float:
+        return clock + self._paused_for
 
-    def go(self, stage: Stage, now: float, after: float = 0.0, limit: float | None = None) -> "Run":
-        clock = self.clock(now)
-        return replace(self, stage=stage, due=clock + after, limit=self.limit if limit is None else clock + limit)
+    def emit(self, command: BusMessage) -> None:
+        self.turn.emit(command)
 
-    def onward(self, now: float, after: float = 0.0, limit: float | None = None) -> "Run":
-        """To the next stage, which starts with nothing seen."""
-        wait = Wait(self.clock(now) + after, clicked=self.wait.clicked)
-        return replace(self, wait=wait).go(Stage(self.stage + 1), now, after, limit)
+    def note(self, phrase: Phrase, level: Level = "info") -> None:
+        self.turn.note(phrase, level)
 
-    def overdue(self, now: float) -> bool:
-        return self.clock(now) >= self.limit
+    def pause(self, reason: Phrase) -> None:
+        """Until a person has had a look."""
+        self.halt = Halt(self.halt.at if self.halt else self.turn.now, "rule", reason)
 
-    def seeing(self, look: str, now: float) -> tuple["Run", float]:
-        """Note the ROI's look. Also gives how long it has lasted."""
-        wait = self.wait if look == self.wait.look else replace(self.wait, look=look, since=self.clock(now))
-        return replace(self, wait=wait), self.clock(now) - wait.since
+    def resume(self) -> None:
+        self._paused_for += self.turn.now - self.halt.at if self.halt else 0.0
+        self.halt = None
+        self.disturb()
 
-    def held(self, reason: Phrase, now: float) -> "Run":
-        """Paused until a person has had a look."""
-        return replace(self, halt=Halt(self.halt.at if self.halt else now, "rule", reason))
+    def disturb(self) -> None:
+        self.focus_epoch, self.disturbances = 0, self.disturbances + 1
 
-    def resumed(self, now: float) -> "Run":
-        """Anything may have happened to the focus and the ROI meanwhile."""
-        paused_for = self.paused_for + (now - self.halt.at if self.halt else 0.0)
-        unsure = self.unsure or self.stage <= Stage.PASTE
-        stage = Stage.LOCATE if Stage.LOCATE < self.stage <= Stage.FOCUS and not self.gesture else self.stage
-        if stage is Stage.DISMISS and not self.gesture:  # It is found anew before it is clicked.
-            stage = Stage.AWAIT if self.early and not self.nudged else Stage.WATCH
-        tallies = tuple(replace(each, seen=None) for each in self.lookout.tallies)
-        lookout = replace(self.lookout, tallies=tallies, asked=None, vetting_since=None)
-        run = replace(self, halt=None, paused_for=paused_for, focus_epoch=0, refocused=False, lookout=lookout)
-        early = self.early and (stage is not Stage.AWAIT or bool(self.interjection))
-        return replace(run, stage=stage, unsure=unsure, early=early, wait=replace(self.wait, look=""))
+    # For the coroutine
 
-    def undisturbed(self) -> "Run":
-        """With nothing left of what screen rules did, except which texts they have dealt with."""
-        tallies = tuple(Tally(each.dealt) for each in self.lookout.tallies)
-        return replace(self, lookout=Lookout(tallies), interjection="", nudged="", early=False)
+    async def sleep(self, seconds: float) -> None:
+        self.due = self.clock + seconds
+        await Sleep()
+
+    async def ask_user(self, reason: Phrase) -> None:
+        """Pause, and return after Resume."""
+        self.pause(reason)
+        await self.sleep(0)
+
+    @contextmanager
+    def undisturbed(self) -> Iterator[None]:
+        """For steps that rest on each other. After a pause or a lost focus, the next await raises Disturbed."""
+        self._undisturbed_since.append(self.disturbances)
+        try:
+            yield
+        finally:
+            self._undisturbed_since.pop()
+
+    async def in_one_go(self, steps: Callable[[], Coroutine[Any, Any, _T]]) -> _T:
+        """Start the steps again until they get through undisturbed."""
+        while True:
+            try:
+                with self.undisturbed():
+                    return await steps()
+            except Disturbed:
+                if self._is_disturbed:  # So are the steps that these are part of.
+                    raise
+
+    # For whoever drives it
+
+    def start(self, task: Task) -> None:
+        """In place of the one under way."""
+        self.close()
+        self._task = task
+        self.answer(None)
+
+    def close(self) -> None:
+        if self._task:
+            self._task.close()
+
+    def answer(self, value: object) -> None:
+        self._go_on(lambda task: task.send(value))
+
+    def interrupt(self, error: Exception) -> None:
+        self._go_on(lambda task: task.throw(error))
+
+    def catch_up(self) -> bool:
+        """Take one step that needs no answer from outside. Returns whether there was one."""
+        if self.halt or self.gesture or self.awaited is None:
+            return False
+        if self._is_disturbed:
+            self.interrupt(Disturbed())
+        elif isinstance(self.awaited, Sleep) and self.wall_time(self.due) <= self.turn.now:
+            self.answer(None)
+        else:
+            return False
+        return True
+
+    @property
+    def _is_disturbed(self) -> bool:
+        return any(since != self.disturbances for since in self._undisturbed_since)
+
+    def _go_on(self, step: Callable[[Task], Request[Any]]) -> None:
+        assert self._task
+        self.due = self.clock
+        try:
+            self.awaited = step(self._task)
+        except StopIteration:
+            self.awaited = None

@@ -62,7 +62,7 @@ class Drifting(World):
 def test_a_passing_change_is_let_go_and_a_lasting_one_holds_back_the_next_message():
     world = Drifting().send(events.Start(structs.replace(job("one", "two"), drift=True))).until(State.WAITING_HOLD)
     world.off = 1.0
-    world.until(lambda: world.machine.run.bearings.strikes == 2).off = 0.0
+    world.until(lambda: world.machine.queue.delivery.drift.strikes == 2).off = 0.0
     assert world.wait(5).state is State.WAITING_HOLD
     world.diff = 1.0
     world.until(lambda: world.status.index == 2).off = 1.0

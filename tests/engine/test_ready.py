@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.looks import Look
+from engine.looks import Look, Looks
 from engine.queue import events
-from engine.queue.commands import Capture, Gesture, Passed, State
+from engine.queue.commands import Capture, Gesture, Learnt, Passed, State
 from engine.queue.ledger import Ledger
-from tests.support.world import World, job
+from tests.support.world import TARGET, World, job
 
 
 class Page(World):
@@ -27,6 +27,10 @@ class Page(World):
         return "armed" if self.filled else "idle"
 
     @property
+    def looks(self):
+        return next((each.looks for _, each in reversed(self.history) if isinstance(each, Learnt)), Looks(TARGET.roi))
+
+    @property
     def replying(self):
         return self.sent_at is not None and self.now < self.sent_at + sum(seconds for seconds, _ in self.reply)
 
@@ -42,7 +46,7 @@ class Page(World):
             case Capture(id, probe) if probe.measure == "remains":
                 return events.Score(id, (float(self.filled),))
             case Capture(id, probe) if probe.measure != "marks":
-                looks, now = self.machine.run.looks, Look(1, 1, self.look.encode())
+                looks, now = self.looks, Look(1, 1, self.look.encode())
                 known = {"idle": looks.idle, "busy": [looks.busy], "armed": [looks.armed]}
                 values = tuple(float(now not in known.get(name, [self.kept.get(name)])) for name in probe.against)
                 self.kept[probe.keep] = now

@@ -5,9 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from engine.geometry import Point
 from engine.pixels import judge
-from engine.queue import events, sending
+from engine.queue import events
 from engine.queue.commands import State
+from engine.queue.targets import fixed_marks
 from ipc.trace.reader import Trace
 from tests.support.product import command
 from tests.support.tapes import HEADER, write_trace
@@ -40,7 +42,7 @@ def test_a_recorded_run_replays_as_expected(path, request):
 
 def test_a_change_to_the_scheduler_shows_as_the_first_difference(path, monkeypatch):
     assert verdict(path).same
-    monkeypatch.setattr(sending, "parking_point", lambda *_: sending.Point(1, 2))
+    monkeypatch.setattr(fixed_marks, "parking_point", lambda *_: Point(1, 2))
     found = verdict(path)
     assert not found.same and "park for message 1" in found.text and "action.to.x was 500, and is now 1" in found.text
 

@@ -1,7 +1,7 @@
 """What another threshold would have done.
 
 Once a message passes at another moment, the rest of the run would have been different and is not in
-the trace. So the scheduler is forked at the start of each wait, and each wait is judged by itself.
+the trace. So each wait is judged by itself, from the samples that today's scheduler takes in it.
 """
 
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from engine.phrase import BadInput, say
 from engine.queue.commands import Passed, Sample, State
-from engine.queue.events import SetThreshold
 from engine.queue.machine import Machine, step
+from engine.queue.rules.change import hits_after
 from ipc.messages import Envelope
 from ipc.trace.reader import Trace
 from tools.replay.comparing import Verdict, heard
@@ -20,7 +20,8 @@ from tools.replay.comparing import Verdict, heard
 class _Wait:
     index: int
     began: float
-    fork: Machine
+    needed: int
+    hits: int = 0
     passed: float | None = None
     would_pass: float | None = None
     highest: float = 0.0
@@ -45,7 +46,7 @@ def suppose(trace: Trace, threshold: float) -> Verdict:
             machine = Machine()
         else:
             try:
-                machine, wait = _feed(machine, wait, entry, threshold)
+                wait = _feed(machine, wait, entry, threshold)
             except Exception as error:
                 raise BadInput(say("The scheduler fails on this trace: {reason}.", reason=repr(error))) from None
         if machine.run and (rule := machine.run.job.hold.rule) != "change":
@@ -68,20 +69,16 @@ def _with_end(trace: Trace) -> Iterator[Envelope | None]:
     yield None
 
 
-def _feed(machine: Machine, wait: _Wait | None, event: Envelope, threshold: float) -> tuple[Machine, _Wait | None]:
-    machine, commands = step(machine, event.message, event.seq, event.time)
+def _feed(machine: Machine, wait: _Wait | None, event: Envelope, threshold: float) -> _Wait | None:
+    _, commands = step(machine, event.message, event.seq, event.time)
     if wait is None:
-        if machine.status.state is State.WAITING_HOLD:
-            fork, _ = step(machine, SetThreshold(threshold), event.seq, event.time)
-            wait = _Wait(machine.status.index, event.time, fork)
-        return machine, wait
-    if wait.would_pass is None and not isinstance(event.message, SetThreshold):
-        wait.fork, supposed = step(wait.fork, event.message, event.seq, event.time)
-        if any(isinstance(command, Passed) for command in supposed):
-            wait.would_pass = event.time - wait.began
+        waiting = machine.run if machine.status.state is State.WAITING_HOLD else None
+        return _Wait(waiting.index, event.time, waiting.job.hold.hits) if waiting else None
     for command in commands:
         if isinstance(command, Sample):
-            wait.highest = max(wait.highest, command.diff)
+            wait.highest, wait.hits = max(wait.highest, command.diff), hits_after(wait.hits, command.diff, threshold)
         elif isinstance(command, Passed):
             wait.passed = event.time - wait.began
-    return machine, wait
+        if wait.would_pass is None and (wait.hits >= wait.needed or command == Passed(wait.index, skipped=True)):
+            wait.would_pass = event.time - wait.began
+    return wait

@@ -1,34 +1,46 @@
 """The rule `change`: the ROI has differed from its reference for several samples in a row."""
 
-from dataclasses import replace
+from functools import cached_property
 
 from engine.phrase import say
 from engine.queue.commands import Probe, Sample, State
-from engine.queue.events import Score
-from engine.queue.kinds import Stages, Watch
-from engine.queue.run import Run, Stage
-from engine.queue.turn import Turn
+from engine.queue.outgoing import Outgoing
+from engine.queue.requests import Measure
+from engine.queue.rules.base import Rule
+from engine.queue.targets.fixed_marks import FixedMarks
+from engine.queue.waiting import Watch
 
 REFERENCE = "reference"
 
 
-def _begin(run: Run, _: Score, turn: Turn) -> Run:
-    return replace(run, hits=0).go(Stage.WATCH, turn.now, after=1 / run.job.timing.sample_hz)
+def hits_after(hits: int, diff: float, threshold: float) -> int:
+    return hits + 1 if diff >= threshold else 0
 
 
-def _judge(run: Run, score: Score, turn: Turn) -> Run:
-    (diff,) = score.values
-    hits = run.hits + 1 if diff >= run.threshold else 0
-    turn.emit(Sample(run.index, diff, run.threshold, hits))
-    turn.note(say("diff {diff}, hits {hits}/{needed}", diff=f"{diff:.4f}", hits=hits, needed=run.job.hold.hits))
-    if hits >= run.job.hold.hits:
-        return replace(run, hits=hits).go(Stage.PASSED, turn.now)
-    return replace(run, hits=hits).go(Stage.WATCH, turn.now, after=1 / run.job.timing.sample_hz)
+class Change(Rule):
+    @cached_property
+    def target(self) -> FixedMarks:
+        return FixedMarks(self.run, self.guard, sends_unseen=True)
+
+    def begin(self, *, pasted: bool) -> None:
+        if 1 < self.run.index <= len(self.run.job.messages):
+            gone = say("The old reference is gone, so message {index} follows the countdown.", index=self.run.index)
+            self.run.note(gone, "warning")
+
+    async def watch_reply(self, sent: Outgoing | None) -> Watch:
+        return _Difference(self.run, await self.target.cool_down())
 
 
-STAGES: Stages = {
-    Stage.COOL: Watch(State.COOLING, lambda run, _: Probe(run.target.roi, keep=REFERENCE, show="reference"), _begin),
-    Stage.WATCH: Watch(
-        State.WAITING_HOLD, lambda run, _: Probe(run.target.roi, against=(REFERENCE,), show="live"), _judge
-    ),
-}
+class _Difference(Watch):
+    async def sample(self) -> bool:
+        run = self.run
+        self.next_in = 1 / run.job.timing.sample_hz
+        if run.state is State.COOLING:
+            await Measure(Probe(run.marks.roi, keep=REFERENCE, show="reference"))
+            run.state = State.WAITING_HOLD
+            return False
+        (diff,) = (await Measure(Probe(run.marks.roi, against=(REFERENCE,), show="live"))).values
+        self.hits = hits_after(self.hits, diff, run.threshold)
+        run.emit(Sample(run.index, diff, run.threshold, self.hits))
+        run.note(say("diff {diff}, hits {hits}/{needed}", diff=f"{diff:.4f}", hits=self.hits, needed=run.job.hold.hits))
+        return self.hits >= run.job.hold.hits

@@ -3,47 +3,52 @@
 The first picture is from before the send, so a reply that ends within the cool-down still counts.
 """
 
-from dataclasses import replace
+from functools import cached_property
 
 from engine.phrase import say
 from engine.queue.commands import Probe, Sample, State
-from engine.queue.events import Score
-from engine.queue.kinds import Stages, Watch
-from engine.queue.run import Run, Stage
-from engine.queue.turn import Turn
+from engine.queue.outgoing import Outgoing
+from engine.queue.requests import Measure
+from engine.queue.rules.base import Rule
+from engine.queue.run import Run
+from engine.queue.targets.fixed_marks import FixedMarks
+from engine.queue.waiting import Watch
 
 _LAST = "last"
 
 
-def _sample(run: Run, _: Turn) -> Probe:
-    return Probe(run.target.roi, "colour", (_LAST,), keep=_LAST, show="live")
+class Settle(Rule):
+    @cached_property
+    def target(self) -> FixedMarks:
+        return FixedMarks(self.run, self.guard, sends_unseen=True)
+
+    async def wait_until_idle(self) -> None:
+        if self.reply_pending:
+            self.run.state = State.WAITING_HOLD
+            await self.waiter.until_ended(_Quiet(self.run, 0.0, changed=True))
+            self.reply_pending = False
+
+    async def before_send(self, text: Outgoing) -> None:
+        await self.target.regain_focus()
+        await Measure(Probe(self.run.marks.roi, keep=_LAST, show="reference"))
+
+    async def watch_reply(self, sent: Outgoing | None) -> Watch:
+        self.reply_pending = False
+        return _Quiet(self.run, await self.target.cool_down(), changed=sent is None)
 
 
-def _judge(run: Run, score: Score, turn: Turn) -> Run:
-    (diff,) = score.values
-    quiet_s = run.job.hold.quiet_s
-    if diff and not run.wait.left:
-        turn.note(say("The ROI has changed. Waiting for it to be still."))
-        run = replace(run, wait=replace(run.wait, left=True))
-    if run.stage is Stage.AWAIT or run.nudged == "click":
-        run = replace(run, wait=replace(run.wait, left=True))
-    run, lasted = run.seeing("moving" if diff else "still" if run.wait.left else "unchanged", turn.now)
-    turn.emit(Sample(run.index, diff, look=run.wait.look, held_s=round(lasted, 1)))
-    if run.wait.look == "still" and lasted >= quiet_s:
-        if run.stage is Stage.AWAIT:
-            return replace(run, owed=False).onward(turn.now)
-        return run.go(Stage.PASSED, turn.now)
-    stage = Stage.AWAIT if run.stage is Stage.AWAIT else Stage.WATCH
-    return run.go(stage, turn.now, after=min(max(quiet_s / 8, 0.05), 0.5))
+class _Quiet(Watch):
+    def __init__(self, run: Run, next_in: float, *, changed: bool) -> None:
+        super().__init__(run, next_in)
+        self._changed = changed
 
-
-STAGES: Stages = {
-    Stage.AWAIT: Watch(State.WAITING_HOLD, _sample, _judge, lambda run: run.owed),
-    Stage.ARM: Watch(
-        State.SENDING,
-        lambda run, _: Probe(run.target.roi, keep=_LAST, show="reference"),
-        lambda run, _, turn: run.onward(turn.now),
-    ),
-    Stage.COOL: Watch(State.COOLING, _sample, _judge),
-    Stage.WATCH: Watch(State.WAITING_HOLD, _sample, _judge),
-}
+    async def sample(self) -> bool:
+        run, quiet_s = self.run, self.run.job.hold.quiet_s
+        (diff,) = (await Measure(Probe(run.marks.roi, "colour", (_LAST,), keep=_LAST, show="live"))).values
+        if diff and not self._changed:
+            run.note(say("The ROI has changed. Waiting for it to be still."))
+            self._changed = True
+        lasted = self.stopwatch.lasted(look := "moving" if diff else "still" if self._changed else "unchanged")
+        run.emit(Sample(run.index, diff, look=look, held_s=round(lasted, 1)))
+        run.state, self.next_in = State.WAITING_HOLD, min(max(quiet_s / 8, 0.05), 0.5)
+        return look == "still" and lasted >= quiet_s

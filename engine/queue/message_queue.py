@@ -1,0 +1,187 @@
+"""The queue: the countdown, the order of the messages, and what a person can do to a run. It knows no pixels."""
+
+from msgspec import structs
+
+from engine.geometry import on_desktop
+from engine.job import require_messages
+from engine.phrase import BadInput, say
+from engine.queue import events
+from engine.queue.commands import Passed, Started, State, Steered
+from engine.queue.delivery import Delivery
+from engine.queue.guarding import Guard
+from engine.queue.outgoing import Outgoing, Place
+from engine.queue.run import Halt, Run
+from engine.queue.turn import Turn
+from engine.screen_rule import check_rules
+from engine.target import check_target
+
+COUNTDOWN_STEP_S = 0.2
+
+Control = events.Pause | events.Resume | events.Recheck | events.Skip | events.SendAgain
+
+
+class MessageQueue:
+    def __init__(self, start: events.Start, turn: Turn) -> None:
+        """Raises BadInput, having said nothing."""
+        job = structs.replace(start.job, messages=require_messages(start.job.messages))
+        if job.target is None:
+            raise BadInput(say("Mark the target first."))
+        check_target(job.target, turn.monitors)
+        check_rules(job.rules)
+        for number, rule in enumerate(job.rules, 1):
+            if rule.region and not on_desktop(rule.region, turn.monitors):
+                raise BadInput(say("The region of rule {number} is not on the desktop.", number=number))
+        doubt = start.continuation.doubt if start.continuation else None
+        first = min(start.continuation.first + (doubt == "skip"), len(job.messages) + 1) if start.continuation else 1
+        turn.emit(Started(job, first, pasted=doubt == "send"))
+        if doubt == "skip":
+            turn.note(say("Message {index} was in doubt, and you chose to skip it.", index=first - 1), "warning")
+        elif doubt:
+            turn.note(say("Message {index} was in doubt, and you chose to send it.", index=first), "warning")
+        self.run = run = Run(job, job.target, first, turn)
+        run.recommended = start.recommended
+        self.guard = Guard(run)
+        self.delivery = Delivery(run, self.guard)
+        self.delivery.message = Outgoing(place=Place.BOX if doubt == "send" else Place.QUEUE)
+        self.delivery.rule.begin(pasted=doubt == "send")
+        self.pause_after = False
+        self.countdown_ends: float | None = run.clock + job.timing.countdown_s
+        run.start(self._count_down(self.countdown_ends))
+
+    @property
+    def completed(self) -> bool:
+        return self.run.index > len(self.run.job.messages)
+
+    @property
+    def editable(self) -> int:
+        return self.run.index + (self.delivery.message.place is not Place.QUEUE)
+
+    def catch_up(self) -> bool:
+        """Go on until an answer or a time is awaited. Returns whether a message has passed."""
+        run, passed = self.run, False
+        while not self.completed and (run.awaited is None or run.catch_up()):
+            if run.awaited is None and self.countdown_ends is not None:
+                self.countdown_ends = None
+                run.start(self.delivery.deliver(self.delivery.message))
+            elif run.awaited is None:
+                self._next_message(skipped=False)
+                passed = True
+        return passed
+
+    def steer(self, control: Control) -> bool:
+        """Returns whether anything changed."""
+        run, halt, drift = self.run, self.run.halt, self.delivery.drift
+        match control:
+            case events.Pause(takeover=True) if halt and halt.by != "guard":
+                return False
+            case events.Pause(takeover) if halt is None or halt.by != "user" or halt.takeover:
+                run.halt = Halt(halt.at if halt else run.turn.now, takeover=takeover)
+            case events.Resume() if halt:
+                if self.guard.lookalike and halt.by == "guard":
+                    self.guard.adopt(self.guard.lookalike)
+                if drift.paused_the_run:
+                    drift.accept()
+                self._resume_in_new_epoch()
+            case events.Recheck() if halt and (halt.takeover or (drift.paused_the_run and halt.by == "rule")):
+                self._recheck(halt)
+            case events.Skip() | events.SendAgain() if run.gesture or not (halt or self._at_rest):
+                run.turn.reject(say("A message is on its way. Pause first, or try again in a moment."), control.token)
+                return False
+            case events.Skip():
+                run.emit(Steered(control.token))
+                self._skip()
+            case events.SendAgain():
+                return self._send_again(control.token)
+            case _:
+                return False
+        return True
+
+    def resume(self) -> None:
+        self.run.resume()
+        self.guard.refocused = False
+        self.delivery.screen_rules.resumed()
+
+    async def _count_down(self, ends: float) -> None:
+        await self.guard.glance()
+        while self.run.clock < ends:
+            await self.run.sleep(min(COUNTDOWN_STEP_S, ends - self.run.clock))
+            await self.delivery.rule.preview()
+            await self.guard.glance()
+
+    @property
+    def _at_rest(self) -> bool:
+        return self.run.state is State.COUNTDOWN or self.delivery.waiter.watch is not None
+
+    @property
+    def _texts(self) -> list[Outgoing]:
+        return [each for each in (self.delivery.message, self.delivery.interjection) if each]
+
+    def _next_message(self, *, skipped: bool) -> None:
+        run = self.run
+        run.emit(Passed(run.index, skipped))
+        if skipped:
+            run.note(say("Message {index} was skipped, as you asked.", index=run.index), "warning")
+        else:
+            run.note(say("Message {index} passed", index=run.index))
+        run.index += 1
+        if self.pause_after and not run.halt and self.countdown_ends is None:
+            self.pause_after = False
+            run.halt = Halt(run.turn.now, "user", say("Paused after the message, as you asked."))
+        self._deliver()
+
+    def _deliver(self, *, again: bool = False) -> None:
+        """Start on the message at the run's index. A countdown goes on first."""
+        self.delivery.message = Outgoing()
+        if self.countdown_ends is None and not self.completed:
+            self.run.start(self.delivery.deliver(self.delivery.message, again=again))
+
+    def _recheck(self, halt: Halt) -> None:
+        run = self.run
+        if any(each.place is Place.BOX for each in self._texts):  # The person may have sent it, or typed over it.
+            run.pause(say("Message {index} was in the input box. Resume sends whatever is there now.", index=run.index))
+            return
+        self.delivery.drift.recheck()
+        if run.job.guard:
+            run.halt, run.epoch = Halt(halt.at, "guard", next_look=run.turn.now), run.turn.seq
+        else:
+            self._resume_in_new_epoch()
+
+    def _skip(self) -> None:
+        run, delivery = self.run, self.delivery
+        before_message = delivery.message.place is Place.QUEUE and (delivery.waiter.watch or delivery.interjection)
+        left_in_box = any(each.place is Place.BOX or each.doubted for each in self._texts)
+        reason = say("Message {index} may still be in the input box. Empty it, then resume.", index=run.index)
+        self._answer_pause()
+        if before_message:
+            run.note(say("The wait before message {index} was skipped, as you asked.", index=run.index), "warning")
+            delivery.rule.skip_wait()
+            self._deliver()
+        else:
+            delivery.rule.lose_track()
+            self._next_message(skipped=True)
+        if left_in_box:
+            run.pause(reason)
+
+    def _send_again(self, token: str) -> bool:
+        run, message = self.run, self.delivery.message
+        unsent = [each for each in self._texts if each.place is not Place.SENT and not (each.unseen and run.halt)]
+        if message.place is Place.QUEUE and run.index > 1:
+            run.index -= 1
+        elif unsent:
+            run.turn.reject(say("Message {index} has not gone out yet.", index=run.index), token)
+            return False
+        run.emit(Steered(token))
+        run.note(say("Message {index} is sent again, as you asked.", index=run.index), "warning")
+        self._answer_pause()
+        self.delivery.rule.lose_track()
+        self._deliver(again=message.place is Place.SENT)
+        return True
+
+    def _answer_pause(self) -> None:
+        """A rule's pause asked what to do, and has been told. The user's own pause stays."""
+        if self.run.halt and self.run.halt.by == "rule":
+            self._resume_in_new_epoch()
+
+    def _resume_in_new_epoch(self) -> None:
+        self.resume()
+        self.run.epoch = self.run.turn.seq

@@ -1,0 +1,42 @@
+"""What a run's coroutine can await. The scheduler drives it by hand, so there is no event loop and no real time."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from engine.queue.commands import Action, Probe, Step
+from engine.queue.events import Scene, Score
+
+_Answer = TypeVar("_Answer")
+
+
+class Request(Generic[_Answer]):
+    def __await__(self) -> Generator["Request[_Answer]", _Answer, _Answer]:
+        return (yield self)
+
+
+class Sleep(Request[None]):
+    """Until the run's `due`."""
+
+
+@dataclass
+class Act(Request[None]):
+    """One gesture. It returns once that has happened, however often it was refused before."""
+
+    step: Step
+    action: Action
+
+
+@dataclass
+class Measure(Request[Score]):
+    """One frame, scored."""
+
+    probe: Probe
+
+
+class Locate(Request[Scene]):
+    """Which windows are where."""
+
+
+class Disturbed(Exception):
+    """Raised at an await inside `Run.undisturbed`, in place of a request that has not happened."""

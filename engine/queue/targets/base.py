@@ -1,0 +1,28 @@
+"""What `delivery.py` asks of a target, in the order that it asks.
+
+The pauses are what real pages need. Without them the paste key overtakes the click before it, a
+page that enables Send one frame late swallows the click, and a pointer that moves straight after a
+click loses it.
+"""
+
+from typing import Protocol
+
+from engine.queue.outgoing import Outgoing
+
+AFTER_CLICK_S = 0.1
+LOOK_EVERY_S = 0.05
+BEFORE_SEND_S = 0.25
+
+
+class InputTarget(Protocol):
+    async def focus(self, text: Outgoing) -> None: ...
+
+    async def check_empty(self, text: Outgoing) -> None: ...
+
+    async def paste(self, text: Outgoing) -> None:
+        """It ends with its one gesture. Up to that gesture, every step may be done again."""
+
+    async def check_contents(self, text: Outgoing) -> None: ...
+
+    async def send(self, text: Outgoing) -> None:
+        """It ends with its one gesture."""
