@@ -31,6 +31,13 @@ class BorrowedClipboard:
                 raise Problem(say("The message could not be put on the clipboard. Is another program holding it?"))
             time.sleep(0.005)
 
+    def put_in_selection(self, text: str) -> None:
+        self._clipboard.write_selection(text)
+
+    def claim(self, copied: str | None) -> None:
+        """What our own keys have copied is not the user's to get back."""
+        self._ours = self._ours if copied is None else copied
+
     def read(self) -> str | None:
         return self._clipboard.read()
 

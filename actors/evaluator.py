@@ -5,7 +5,7 @@ import time
 from actors.actor import Actor, Kit
 from engine.pixels.judge import THUMBNAIL_HEIGHT, THUMBNAIL_WIDTH, Incomparable, Judge, thumbnail
 from engine.pixels.measures import Image
-from engine.queue.commands import Learnt
+from engine.queue.commands import Learnt, Recognised
 from engine.queue.events import CaptureFailed
 from ipc import lending
 from ipc.client import Client
@@ -25,6 +25,8 @@ class Evaluator(Actor):
                 self._judge.learn(looks)
                 if picture := self._judge.idle_picture():
                     self.bus.send(Picture("reference", *picture))
+            case Recognised(known):
+                self._judge.scanner.learn(known)
             case Frame() as frame:
                 try:
                     self._evaluate(frame, envelope.pixels or b"")
@@ -33,16 +35,20 @@ class Evaluator(Actor):
 
     def _evaluate(self, frame: Frame, pixels: bytes | memoryview) -> None:
         probe, loan = frame.probe, frame.loan
+        kept = probe.keep or probe.scan
         if loan:
-            pixels = lending.take(loan) if probe.keep else lending.peek(loan)
+            pixels = lending.take(loan) if kept else lending.peek(loan)
         image = Image.from_bytes(pixels, frame.width, frame.height)
-        score = self._judge.answer(frame.id, probe, image, frame.hovered)
+        score = self._judge.answer(frame.id, probe, image, frame.hovered, frame.around)
+        if probe.scan and probe.show == "now":
+            expected, image = self._judge.scanner.comparison()
+            self.bus.send(Picture("then", *thumbnail(expected or image, 3)))
         picture = (
             self._is_due(frame)
             and probe.show
             and Picture(probe.show, *thumbnail(image, 3 if probe.show in ("then", "now") else 1))
         )
-        if loan and not probe.keep:
+        if loan and not kept:
             lending.confirm(loan)
         # The picture goes first, so that whatever the score decides finds it on the board.
         if picture:

@@ -1,11 +1,12 @@
 """The optional parts of an installation."""
 
+import sys
 from importlib.util import find_spec
 
 from engine.phrase import BadInput, Phrase, say
 
-_MODULES = {
-    "ocr": ("rapidocr", "onnxruntime"),
+_MODULES: dict[str, tuple[str, ...]] = {
+    "ocr": () if sys.platform == "linux" else ("xa11y",),  # OCR itself needs no extra.
     "mcp": ("mcp", "PIL"),
     "contracts": ("yaml", "regex", "psutil"),
     "loop": ("uv", "psutil"),

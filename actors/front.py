@@ -49,7 +49,7 @@ class Front:
             case Shown():
                 self._shown = True
             case Mark() as mark if self._overlay is None:
-                if self._board.running:
+                if self._board.acting or (self._board.running and not mark.auto):
                     self._hub.post(Marked(None))
                 else:
                     self._overlay = self._open(OVERLAY, mark)

@@ -1,16 +1,19 @@
 """The input actor: the only process that touches the mouse, the keys and the clipboard."""
 
 import contextlib
+import time
 
 from actors import desktop, holding
 from actors.actor import PULSE_S, Actor, Kit
 from actors.borrowing import BorrowedClipboard
+from actors.reading_back import read_back
 from actors.stroking import AIM_TRIES, Stroker
 from engine.failures import Code, Failure
 from engine.files.text import unify_line_ends
 from engine.guard import objection
+from engine.pasting import Contents
 from engine.phrase import Phrase, Problem, say
-from engine.queue.commands import Adopted, Click, Copy, Finished, Gesture, Move, Paste, Press
+from engine.queue.commands import Activate, Adopted, Click, Copy, Finished, Gesture, Move, Paste, Press, ReadBack
 from engine.queue.events import Done, Failed, GestureFailed, Pause, Refused, Stop
 from ipc.asks import CheckClipboard, ClipboardChecked, Freed, Operate, Operated
 from ipc.client import Client
@@ -19,6 +22,7 @@ from ipc.messages import Envelope, Halted, Released
 
 _WHILE_HOLDING_S = 0.25
 """The supervisor has little patience while a key is down."""
+_ACTIVATE_LIMIT_S = 1.0
 
 
 class _Refusal(Exception):
@@ -42,7 +46,7 @@ class Input(Actor):
             case Gesture() as gesture:
                 self._borrowed_by_tool = False  # Now it is the run's to give back.
                 try:
-                    self._perform(gesture)
+                    found = self._perform(gesture)
                 except _Refusal as refusal:
                     self.bus.send(Refused(gesture.id, refusal.reason, refusal.unfocused))
                 except desktop.DisplayLost:
@@ -50,7 +54,7 @@ class Input(Actor):
                 except Problem as problem:
                     self.bus.send(GestureFailed(gesture.id, problem.phrase))
                 else:
-                    self.bus.send(Done(gesture.id))
+                    self.bus.send(Done(gesture.id, found))
             case Adopted() as adopted:
                 self._adopted = adopted
             case Operate() as operate:
@@ -104,13 +108,21 @@ class Input(Actor):
             log(problem.phrase, "warning")
         self.bus.send(Released())
 
-    def _perform(self, gesture: Gesture) -> None:
+    def _perform(self, gesture: Gesture) -> Contents | None:
         self._check(gesture)
-        if isinstance(gesture.action, Move | Click):  # Not even the pointer moves over the wrong window.
+        if isinstance(gesture.action, Move | Click | Activate):  # Not even the pointer moves over the wrong window.
             self._guard(gesture)
         match gesture.action:
-            case Copy(text):
+            case Copy(text, selection):
                 self._clipboard.put(text)
+                if selection:
+                    self._clipboard.put_in_selection(text)
+            case Activate(window):
+                self._activate(window)
+            case ReadBack() as asked:
+                return read_back(
+                    asked, gesture.id, self._clipboard, self._hands.shortcuts, lambda keys: self._press(gesture, keys)
+                )
             case Move(to):
                 self._check(gesture)
                 self._hands.move(to)
@@ -121,18 +133,29 @@ class Input(Actor):
                     self._hands.move(at)
                     # A move to a point off the screen is clamped silently.
                     if self._windows.pointer() == at:
-                        return self._tap(gesture, [button])
+                        self._tap(gesture, [button])
+                        return None
                 raise Problem(say("The pointer could not be moved to {at}, so nothing was clicked.", at=str(at)))
-            case Paste(keys):
+            case Paste(keys, terminal):
+                usual = self._hands.shortcuts.terminal_paste if terminal else self._hands.paste_chord
                 self._clipboard.renew()
-                self._tap(gesture, self._codes(keys or self._hands.paste_chord))
+                self._press(gesture, keys or usual)
                 self._clipboard.pasted()
             case Press(keys):
-                self._tap(gesture, self._codes(keys))
+                self._press(gesture, keys)
         return None
 
-    def _codes(self, chord: tuple[str, ...]) -> list[int]:
-        return [self._hands.key_code(key, chord) for key in chord]
+    def _activate(self, window: int) -> None:
+        if self._windows.focused() != window:
+            self._windows.activate(window)
+        deadline = time.monotonic() + _ACTIVATE_LIMIT_S
+        while self._windows.focused() != window:
+            if time.monotonic() > deadline:
+                raise _Refusal(unfocused=True)
+            time.sleep(0.02)
+
+    def _press(self, gesture: Gesture, chord: tuple[str, ...]) -> None:
+        self._tap(gesture, [self._hands.key_code(key, chord) for key in chord])
 
     def _tap(self, gesture: Gesture, codes: list[int]) -> None:
         self._guard(gesture)
@@ -150,10 +173,11 @@ class Input(Actor):
             raise Problem(say("The guard has no window to check."))
         marked = self._adopted.window
         # A screen rule clicks elsewhere than on the marks.
-        points, action = self._adopted.points, gesture.action
+        points, action = () if self._adopted.follows else self._adopted.points, gesture.action
         if isinstance(action, Click) and action.at not in points and marked.place and marked.place.contains(action.at):
             points += (action.at,)
-        sight = desktop.sight_of(self._windows, points, marked.id, focus=(keys := isinstance(action, Paste | Press)))
+        keys = isinstance(action, Paste | Press | ReadBack)
+        sight = desktop.sight_of(self._windows, points, marked.id, focus=keys)
         if reason := objection(marked, sight):
             raise _Refusal(reason)
         if keys and sight.focus != marked.id:

@@ -68,8 +68,6 @@ class Locator(Actor):
     def _read(self, page: Page, view: View) -> BusMessage:
         read = page.read
         if self._pages is None:
-            if advice := extras.lacking("ocr"):
-                return Failed(read.id, Code.UNAVAILABLE, advice)
             try:
                 self._pages = Pages(Ocr())
             except ImportError as error:
@@ -83,7 +81,7 @@ class Locator(Actor):
 
     def _inspect(self, inspect: Inspect) -> BusMessage:
         if self._trees is None:
-            if sys.platform != "linux" and (advice := extras.lacking("ocr")):
+            if advice := extras.lacking("ocr"):
                 return Failed(inspect.id, Code.UNAVAILABLE, advice)
             try:
                 self._trees = desktop.current().accessibility()

@@ -12,11 +12,12 @@ from actors.actor import Actor, Kit
 from actors.desktop import sight_of
 from engine.failures import Code
 from engine.geometry import Monitor, Point, Rect, enclosing, monitor_at, on_desktop
-from engine.guard import Sight, objection
+from engine.guard import Sight, objection, past_panel
 from engine.phrase import say
 from engine.placement import PANEL_TITLE, hiding
 from engine.queue.commands import Adopted, Capture, Read, Survey
 from engine.queue.events import CaptureFailed, Failed, Obstructed, Scene, Screens
+from engine.queue.scans import Surroundings
 from ipc.asks import ListWindows, Page, WindowList
 from ipc.client import Client
 from ipc.lending import Lender
@@ -35,6 +36,7 @@ class Sampler(Actor):
         self._camera = mss.MSS()
         self._monitors: tuple[Monitor, ...] = ()
         self._adopted: Adopted | None = None
+        self._frozen: tuple[Shot, ScreenShot] | None = None
         self._frames, self._shots, self._pages = Lender(2), Lender(2), Lender(3)
         self._check_monitors()
 
@@ -59,12 +61,18 @@ class Sampler(Actor):
                 self.bus.send(WindowList(id, self._windows.showing(or_minimised=True), self._windows.focused()))
 
     def _shoot(self, request: Screenshot) -> None:
+        if request.freeze == "give" and self._frozen:
+            (message, shot), self._frozen = self._frozen, None
+            return self._send(structs.replace(message, id=request.id), shot)
         if request.region is None:
             self._check_monitors()
         shot = self._grab(bounds := self._clipped(request.region))
         loan = self._shots.lend(shot.raw) if request.borrows else None
         windows = () if request.bare else self._windows.showing()
-        self._send(Shot(request.id, bounds, shot.width, shot.height, windows, loan), shot)
+        message = Shot(request.id, bounds, shot.width, shot.height, windows, loan)
+        if request.freeze == "keep":
+            self._frozen = structs.replace(message, loan=None), shot
+        return self._send(message, shot)
 
     def _read(self, request: Read) -> None:
         before = self._windows.showing()  # And after, as a window may move during the grab.
@@ -84,7 +92,8 @@ class Sampler(Actor):
         if self._adopted is None:
             return False
         marked = self._adopted.window
-        if reason := objection(marked, self._sight(self._adopted.points, marked.id, region.centre, shot, focus=False)):
+        sight = self._sight(self._adopted.points, marked.id, region.centre, shot, focus=False)
+        if reason := objection(marked, past_panel(sight) if self._adopted.follows else sight):
             self.bus.send(Obstructed(id, reason))
         return reason is not None
 
@@ -97,7 +106,14 @@ class Sampler(Actor):
         if request.guarded and self._obstructed(request.id, probe.region, shot):
             return
         hovered = probe.notice_hover and probe.region.grown(_HOVER_PX).contains(self._windows.pointer())
-        self._send(Frame(request.id, probe, shot.width, shot.height, hovered, self._frames.lend(shot.raw)), shot)
+        around = self._surroundings(probe.scan.window) if probe.scan else None
+        loan = self._frames.lend(shot.raw)
+        self._send(Frame(request.id, probe, shot.width, shot.height, hovered, loan, around), shot)
+
+    def _surroundings(self, window: int) -> Surroundings:
+        showing = self._windows.showing()
+        title = next((each.title for each in showing if each.id == window), "")
+        return Surroundings(hiding(showing, window), self._windows.pointer(), title)
 
     def _send(self, message: Frame | Shot | Page, shot: ScreenShot) -> None:
         self.bus.send(message, None if message.loan else shot.raw)
@@ -109,7 +125,8 @@ class Sampler(Actor):
             self.bus.send(Scene(request.id, None, panels))
         elif request.points:
             sight = self._sight(request.points, request.known, request.at, self._grab(request.at.around(0)), focus=True)
-            self.bus.send(Scene(request.id, sight.under[0], panels, sight))
+            windows = self._windows.showing() if request.listing else ()
+            self.bus.send(Scene(request.id, sight.under[0], panels, sight, windows))
         else:
             self.bus.send(Scene(request.id, self._windows.under([request.at])[0], panels))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from actors import desktop, extras, holding, spawn
+from actors import desktop, holding, spawn
 from actors.actor import PULSE_S, Kit
 from actors.crew import Crew, Loss
 from actors.front import Front
@@ -110,21 +110,21 @@ class Supervisor:
         return self._failure
 
     def _admit(self, envelope: Envelope) -> bool:
-        if isinstance(envelope.message, Start) and (refusal := self._why_not(envelope.message)):
+        if isinstance(envelope.message, Start) and (refusal := self._why_not_start()):
             self.hub.post(Rejected(envelope.seq, refusal))
             return False
         if self._steward.is_persons(envelope.message):
             return self._recorder.admit(without_text(envelope))
         return self._steward.admit(envelope) and self._usher.admit(envelope) and self._recorder.admit(envelope)
 
-    def _why_not(self, start: Start) -> Phrase | None:
+    def _why_not_start(self) -> Phrase | None:
         if self._lineup.has(Role.AGENT):
             return say("This holdcue is for a dev loop. Start another for a queue.")
         if not self._crew.ready or self._quitting:
             return say("holdcue is not ready. Try again in a moment.")
         if missing := desktop.current().missing_permissions():
             return desktop.how_to_grant(missing)
-        return extras.lacking("ocr") if start.job.rules else None
+        return None
 
     def _observe(self, envelope: Envelope) -> None:
         if self._herald:

@@ -16,6 +16,9 @@ class Point(Struct, frozen=True):
     def __str__(self) -> str:
         return f"({self.x}, {self.y})"
 
+    def moved(self, right: int, down: int) -> "Point":
+        return Point(self.x + right, self.y + down)
+
     def around(self, reach: int) -> "Rect":
         return Rect(self.x, self.y, 1, 1).grown(reach)
 
@@ -49,6 +52,12 @@ class Rect(Struct, frozen=True):
 
     def contains(self, point: Point) -> bool:
         return self.x <= point.x < self.right and self.y <= point.y < self.bottom
+
+    def encloses(self, other: "Rect") -> bool:
+        return self.x <= other.x and self.y <= other.y and other.right <= self.right and other.bottom <= self.bottom
+
+    def moved(self, right: int, down: int) -> "Rect":
+        return Rect(self.x + right, self.y + down, self.width, self.height)
 
     def grown(self, by: int) -> "Rect":
         return Rect(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)

@@ -3,10 +3,13 @@
 A title changes as people chat, so it matters only for recognising a window that has been reopened.
 """
 
-from msgspec import Struct
+from collections.abc import Sequence
 
-from engine.geometry import Point, Window
+from msgspec import Struct, structs
+
+from engine.geometry import Point, Rect, Window
 from engine.phrase import Phrase, say
+from engine.placement import PANEL_TITLE
 from engine.target import Identity, Target
 
 _GRID_PX = 80
@@ -27,7 +30,7 @@ class Sight(Struct, frozen=True, omit_defaults=True):
 
 def guarded_points(target: Target) -> tuple[Point, ...]:
     """The input and send points, and a grid over the ROI, as systems can be asked only about points."""
-    roi = target.roi
+    roi = target.region
 
     def spread(start: int, length: int) -> list[int]:
         count = min(3 + length // _GRID_PX, _MOST_ACROSS)
@@ -57,6 +60,11 @@ def objection(marked: Identity, sight: Sight) -> Phrase | None:
     return None
 
 
+def past_panel(sight: Sight) -> Sight:
+    """Without our own panel, for a rule that watches the whole window and leaves the panel's place out."""
+    return structs.replace(sight, under=tuple(each for each in sight.under if not each or each.title != PANEL_TITLE))
+
+
 def darkness(sight: Sight) -> Phrase | None:
     if sight.locked:
         return say("The screen is locked.")
@@ -72,3 +80,17 @@ def still_open(marked: Identity, sight: Sight) -> Window | None:
 def resembles(marked: Identity, window: Window) -> bool:
     """The same program in the same place. Whatever the identity leaves out matches anything."""
     return marked.app.lower() in ("", window.app.lower()) and marked.place in (None, window.content)
+
+
+def successor(marked: Identity, windows: Sequence[Window]) -> Window | None:
+    """For a window that has been closed: the same program's window with its title, or that program's only one."""
+    same_app = [each for each in windows if marked.app.lower() in ("", each.app.lower())]
+    titled = [each for each in same_app if marked.title and marked.title in each.title]
+    return titled[0] if titled else same_app[0] if len(same_app) == 1 and marked.app else None
+
+
+def carried(point: Point, was: Rect, now: Rect, screen: Rect) -> Point:
+    """At the same share of the window's width and height, and on the screen."""
+    x = now.x + (point.x - was.x) * now.width // max(was.width, 1)
+    y = now.y + (point.y - was.y) * now.height // max(was.height, 1)
+    return Point(min(max(x, screen.x), screen.right - 1), min(max(y, screen.y), screen.bottom - 1))

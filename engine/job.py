@@ -9,6 +9,7 @@ from engine.looks import Looks
 from engine.phrase import BadInput, say
 from engine.screen_rule import MOST_RULES, ScreenRule
 from engine.target import Target
+from engine.window_looks import WindowLooks
 
 DEFAULT_THRESHOLD = 0.02
 MAX_MESSAGES = 100_000
@@ -20,7 +21,7 @@ Positive = Annotated[float, Meta(ge=0.1, le=86_400)]
 Threshold = Annotated[float, Meta(gt=0, le=1)]
 Index = Annotated[int, Meta(ge=1, le=MAX_MESSAGES + 1)]
 """A message's place in the queue, counted from 1."""
-RuleName = Literal["change", "ready", "settle"]
+RuleName = Literal["auto", "change", "ready", "settle"]
 
 
 class Timing(Struct, frozen=True):
@@ -51,9 +52,18 @@ class Job(Struct, frozen=True):
     """A program and its arguments."""
     looks: Looks | None = None
     rules: Annotated[tuple[ScreenRule, ...], Meta(max_length=MOST_RULES)] = ()
+    window_looks: WindowLooks | None = None
+    """What `auto` has learnt so far. Only a continuation uses it."""
 
     def with_hold(self, **changes: object) -> "Job":
         return structs.replace(self, hold=structs.replace(self.hold, **changes))
+
+
+def check_marks(job: Job) -> None:
+    if job.target and job.target.roi is None and job.hold.rule != "auto":
+        raise BadInput(
+            say('The rule {rule} needs an ROI. Mark one, or put rule = "auto" under [hold].', rule=job.hold.rule)
+        )
 
 
 def sendable(entries: Iterable[str]) -> tuple[str, ...]:

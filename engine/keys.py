@@ -4,6 +4,7 @@ import difflib
 import re
 import string
 import unicodedata
+from dataclasses import dataclass
 from typing import Literal
 
 from engine.phrase import BadInput, say
@@ -12,6 +13,17 @@ DEFAULT_HOTKEY = "ctrl+shift+f12"
 
 Button = Literal["left", "right", "middle"]
 """Left is the primary one, also for the left-handed."""
+
+
+@dataclass(frozen=True)
+class Shortcuts:
+    """A system's usual chords."""
+
+    select_all: tuple[str, ...] = ("ctrl", "a")
+    copy: tuple[str, ...] = ("ctrl", "insert")
+    """Not Ctrl+C, which would interrupt a terminal that was taken for a chat."""
+    terminal_paste: tuple[str, ...] = ("ctrl", "shift", "v")
+
 
 MODIFIERS = ("ctrl", "shift", "alt", "cmd")
 PUNCTUATION = "`-=[]\\;',./"

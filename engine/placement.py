@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.geometry import Rect, Window
+from engine.geometry import Point, Rect, Window
 from engine.target import Target
 
 MARGIN_PX = 12
@@ -24,7 +24,15 @@ class Placement:
 
 
 def marks_to_clear(target: Target) -> list[Rect]:
-    return [target.roi, *(point.around(0) for point in target.points)]
+    return [*filter(None, [target.roi]), *(point.around(0) for point in target.points)]
+
+
+def places_to_clear(window: Rect, box: Rect | None, at: Point) -> list[list[Rect]]:
+    """For the rule `auto`, from the best case to the least that will do. A box drops to the bottom, and grows up."""
+    box = box or Rect(window.x, at.y - 60, window.width, 120)
+    lower_half = Rect(box.x, window.centre.y, box.width, window.height // 2)
+    ends = [Rect(each.centre.x, each.y, each.width // 2, each.height) for each in (box, lower_half)]
+    return [[window], [Rect(box.x, window.y, box.width, window.height)], [box, lower_half], ends, [box], ends[:1]]
 
 
 def place(width: int, height: int, work_area: Rect, obstacles: Sequence[Rect]) -> Placement:

@@ -1,18 +1,22 @@
 """The marks on the target window, and the places that follow from them."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from engine.geometry import Monitor, Point, Rect, Roi, Window, monitor_at, on_desktop
 from engine.keys import parse_chord
 from engine.phrase import BadInput, say
+from engine.window_looks import BoxLook
 
 INPUT_BAND_PX = 150
 """Pasted text can appear this far above or below the input point."""
 HOVER_REACH_PX = 32
 """A button's hover effect may be set off from this far outside the ROI."""
+
+Kind = Literal["chat", "terminal"]
+_UNMARKED = Point(-100_000, -100_000)
 
 
 class Identity(Struct, frozen=True, omit_defaults=True):
@@ -30,14 +34,45 @@ class Identity(Struct, frozen=True, omit_defaults=True):
 
 
 class Target(Struct, frozen=True, omit_defaults=True):
-    roi: Roi
-    input: Point
-    send: Point | str
+    """Release 1's clients expect `send` always, so its default is one that is never left out."""
+
+    roi: Roi | None = None
+    """Every rule but `auto` needs one. To `auto` it says where the send button is."""
+    input: Point = _UNMARKED
+    send: Point | str = field(default_factory=lambda: "enter")
     """A point to click, or a key chord to press."""
     input_area: Rect | None = None
     paste: str | None = None
     """The chord that pastes, where it is not the system's usual one."""
     window: Identity | None = None
+    kind: Kind | None = None
+    """For `auto`, where the window does not tell."""
+    box: BoxLook | None = None
+    """For `auto`: how the input box looked when it was marked."""
+
+    def __post_init__(self) -> None:
+        if self.input == _UNMARKED:
+            raise ValueError("It lacks input")
+
+    @property
+    def region(self) -> Roi:
+        """The ROI, under a rule that needs one."""
+        assert self.roi
+        return self.roi
+
+    @property
+    def box_place(self) -> Rect | None:
+        """Where the input box was when it was marked."""
+        look = self.box
+        return look.box.moved(self.input.x - look.click.x, self.input.y - look.click.y) if look else None
+
+    @property
+    def button_place(self) -> Point | None:
+        """And the middle of its send button."""
+        look = self.box
+        if look is None or look.button is None:
+            return None
+        return look.button.centre.moved(self.input.x - look.click.x, self.input.y - look.click.y)
 
     @property
     def points(self) -> tuple[Point, ...]:
@@ -46,7 +81,7 @@ class Target(Struct, frozen=True, omit_defaults=True):
 
 def check_shape(target: Target) -> None:
     """The checks that need no display."""
-    if not target.roi.area:
+    if target.roi and not target.roi.area:
         raise BadInput(
             say("The ROI is empty ({roi}). Recalibrate it by marking the target again.", roi=str(target.roi))
         )
@@ -65,7 +100,7 @@ def check_shape(target: Target) -> None:
 def check_target(target: Target, monitors: Sequence[Monitor]) -> None:
     """Raise BadInput, naming the culprit, unless every mark lies on the desktop."""
     check_shape(target)
-    if not on_desktop(target.roi, monitors):
+    if target.roi and not on_desktop(target.roi, monitors):
         raise BadInput(
             say("The ROI {roi} is not on the desktop. Recalibrate it by marking the target again.", roi=str(target.roi))
         )
@@ -103,7 +138,7 @@ def input_area(target: Target, window: Rect | None, monitors: Sequence[Monitor])
 
 def parking_point(target: Target, monitors: Sequence[Monitor]) -> Point | None:
     """Where the pointer can rest without hovering over the ROI, or None if the ROI leaves no room."""
-    near = target.roi.grown(HOVER_REACH_PX)
+    near = target.region.grown(HOVER_REACH_PX)
     middle = near.centre
     candidates = (
         target.input,

@@ -4,9 +4,10 @@ from collections import deque
 
 from msgspec import structs
 
+from engine.job import RuleName
 from engine.loop.messages import LoopStatus
 from engine.message import BusMessage
-from engine.queue.commands import Finished, Recommendation, Revised, Sample, Started, State, Status
+from engine.queue.commands import Finished, Recommendation, Retargeted, Revised, Sample, Started, State, Status
 from engine.queue.events import Screens
 from engine.takeover import Controls
 from ipc.asks import Tools
@@ -40,6 +41,15 @@ class Board:
     @property
     def running(self) -> bool:
         return self.status.state is not State.IDLE
+
+    @property
+    def acting(self) -> bool:
+        """A run may move the mouse at any moment."""
+        return self.running and self.status.paused_by != "user"
+
+    @property
+    def rule(self) -> RuleName | None:
+        return self.started.job.hold.rule if self.started else None
 
     @property
     def looping(self) -> bool:
@@ -76,6 +86,8 @@ class Board:
                 self.samples.clear()
             case Revised() if self.started:
                 self.started = structs.replace(self.started, job=message.applied_to(self.started.job))
+            case Retargeted(target) if self.started:
+                self.started = structs.replace(self.started, job=structs.replace(self.started.job, target=target))
             case Unfinished():
                 self.unfinished = message
             case Finished():

@@ -12,6 +12,7 @@ from engine.phrase import Phrase
 from engine.queue.commands import Finished, Probe, Recommendation, Sample, Started, Status
 from engine.queue.events import Screens
 from engine.queue.ledger import Progress
+from engine.queue.scans import Surroundings
 from engine.takeover import Controls
 from engine.target import Target
 from ipc.asks import Side, Tools
@@ -92,6 +93,7 @@ class Frame(BusMessage, frozen=True):
     height: Side
     hovered: bool = False
     loan: Loan | None = None
+    around: Surroundings | None = None
 
 
 class Picture(BusMessage, frozen=True):
@@ -126,6 +128,14 @@ class Mark(BusMessage, frozen=True):
     offer: Target | None = None
     """The last marks, for the user to confirm."""
     language: str = "en"
+    auto: bool = False
+    """One click marks it. This also works in a paused run, for a Retarget."""
+    frozen: bool = False
+    """Use the picture that the sampler has kept."""
+
+
+class Overlaid(BusMessage, frozen=True):
+    """The overlay is on the screen, and takes the clicks."""
 
 
 class Marked(BusMessage, frozen=True):
@@ -143,6 +153,8 @@ class Screenshot(BusMessage, frozen=True):
     """The pixels may come as a loan."""
     bare: bool = False
     """The windows need not be listed."""
+    freeze: Literal["", "keep", "give"] = ""
+    """The sampler keeps this picture, or gives the kept one in place of a new one."""
 
 
 class Shot(BusMessage, frozen=True):

@@ -8,13 +8,13 @@ from actors import desktop
 from engine.loop.messages import MAX_CORRECTION_CHARS, Correct, LoopStatus
 from engine.message import BusMessage
 from engine.phrase import BadInput, Problem, say
-from engine.queue.commands import Rejected, Revised, State, Steered
-from engine.queue.events import Add, Pause, PauseAfter, Resume, SendAgain, Skip, Stop
+from engine.queue.commands import Rejected, Retargeted, Revised, State, Steered
+from engine.queue.events import Add, Pause, PauseAfter, Resume, Retarget, SendAgain, Skip, Stop
 from ipc.client import Client
 from ipc.connection import LOOP, find_run, live_runs
 from ipc.latch import Latch
 from ipc.link import Link
-from ipc.messages import Halted, Ping, Pong
+from ipc.messages import Halted, Mark, Marked, Ping, Pong
 
 
 @contextmanager
@@ -65,6 +65,21 @@ def resume(link: Link) -> None:
     if board.status.state is State.PAUSED or board.tools.stopped:
         link.send(Resume())
         link.until(lambda _: link.closing or not (board.status.state is State.PAUSED or board.tools.stopped))
+
+
+def point_again(link: Link, language: str) -> None:
+    """Returns once the run goes on with the box that the user has pointed at."""
+    board = link.board
+    if not (board.running and board.started and board.rule == "auto"):
+        raise Problem(say("The box can be pointed at again only while a run under auto is paused."))
+    pause(link)
+    link.send(Mark(board.started.job.target, language, auto=True))
+    marked = link.until(lambda message: isinstance(message, Marked), patient=True).message
+    if not (isinstance(marked, Marked) and marked.target):
+        raise Problem(say("Nothing was marked, so the run stays paused."))
+    link.send(Retarget(marked.target))
+    if isinstance(answer := link.until(lambda each: isinstance(each, Retargeted | Rejected)).message, Rejected):
+        raise Problem(answer.reason)
 
 
 def latch_alone() -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import structs
 
 from actors.recorder import TraceOptions
+from engine.files.jobs import is_job_file
 from engine.job import Job
 from engine.phrase import BadInput, say
 from engine.queue.commands import Finished
@@ -58,7 +59,13 @@ def run_job(job: Job, asked: Asked) -> Exit:
             raise BadInput(advice)
         continuation = Continuation(offer.trace, progress.first, asked.doubt if progress.doubt else None, job.messages)
         start = Start(progress.job, None, origin, continuation) if start and not undecided else None
-    options = PanelOptions(job, start is not None, origin=origin, offer=None if start else offer)
+    options = PanelOptions(
+        job,
+        start is not None,
+        origin=origin,
+        offer=None if start else offer,
+        prompts_only=not offer and not is_job_file(asked.file),
+    )
     return launch(
         asked.hotkey,
         options if asked.panel else None,
@@ -85,9 +92,14 @@ def _unfinished(job: Job, origin: str, file: Path) -> Unfinished:
         raise problem.about(file) from None
     earlier = ledger.progress.job
     target = job.target or earlier.target
+    unchanged = bool(target and ledger.first_marks and target.points == ledger.first_marks.points)
     if target and earlier.target and target.points == earlier.target.points:
         target = structs.replace(target, window=earlier.target.window or target.window)
+    elif unchanged:  # The user has marked it again since, and the file does not know.
+        target = earlier.target
     # A prompt file has no settings of its own, so those made in the panel hold.
     job = structs.replace(job if job.target else earlier, messages=messages, target=target)
-    job = structs.replace(job, looks=earlier.looks or job.looks)
+    job = structs.replace(
+        job, looks=earlier.looks or job.looks, window_looks=earlier.window_looks if unchanged else None
+    )
     return Unfinished(path.stem, structs.replace(ledger.progress, job=job))

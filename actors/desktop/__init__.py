@@ -9,7 +9,7 @@ from typing import Protocol, cast
 from engine.findings import Finding, Permission
 from engine.geometry import Monitor, Point, Rect, Window
 from engine.guard import Sight
-from engine.keys import Button
+from engine.keys import Button, Shortcuts
 from engine.locating.elements import Element, Query
 from engine.phrase import BadInput, Phrase, Problem, say
 
@@ -70,6 +70,7 @@ class Hands(Protocol):
     """Each call has reached the system by the time it returns."""
 
     paste_chord: tuple[str, ...]
+    shortcuts: Shortcuts
 
     def move(self, to: Point) -> None: ...
 
@@ -121,6 +122,9 @@ class Clipboard(Protocol):
         """None if it holds no text, or its owner does not answer in time."""
 
     def write(self, text: str) -> None: ...
+
+    def write_selection(self, text: str) -> None:
+        """Only X11 has a primary selection."""
 
     def clear(self) -> None: ...
 

@@ -11,7 +11,7 @@ from engine.arguments import arguments_of
 from engine.files import strict
 from engine.files.prompts import Split, read_prompts
 from engine.files.text import read_text
-from engine.job import Hold, Job, Timing, sendable
+from engine.job import Hold, Job, Timing, check_marks, sendable
 from engine.phrase import BadInput, Phrase, say
 from engine.screen_rule import ScreenRule, check_rules
 from engine.target import Target, check_shape
@@ -30,14 +30,18 @@ class Loaded:
     notes: tuple[Phrase, ...] = ()
 
 
+def is_job_file(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
 def load(path: Path, *, encoding: str | None = None, split: Split = "dashes") -> Loaded:
     """Read a job file, or a prompt file as a job with no target."""
-    if path.suffix.lower() != ".toml":
+    if not is_job_file(path):
         prompts = read_prompts(path, encoding=encoding, split=split)
         return Loaded(Job(prompts.messages), prompts.notes)
     try:
         text = read_text(path, encoding)
-        file = _parse(text.content)
+        file, names_rule = _parse(text.content)
         messages, notes = file.messages, text.notes
         if file.messages_file is not None:
             if messages:
@@ -50,7 +54,10 @@ def load(path: Path, *, encoding: str | None = None, split: Split = "dashes") ->
         check_rules(file.rules)
         fields: dict[str, Any] = {name: getattr(file, name) for name in Job.__struct_fields__}
         fields["messages"] = sendable(messages)
-        return Loaded(Job(**fields), notes)
+        check_marks(job := Job(**fields))
+        if not names_rule:
+            notes += (say('It names no rule, so it runs under change. We recommend rule = "auto" under [hold].'),)
+        return Loaded(job, notes)
     except BadInput as problem:
         raise problem.about(path) from None
 
@@ -68,9 +75,11 @@ def _without_none(table: dict[str, Any]) -> dict[str, Any]:
     return {k: _without_none(v) if isinstance(v, dict) else v for k, v in table.items() if v is not None}
 
 
-def _parse(content: str) -> _JobFile:
+def _parse(content: str) -> tuple[_JobFile, bool]:
+    """Also whether it names its rule."""
     _hoist(document := strict.read_toml(content, VERSION))
-    return strict.parse(document, _JobFile, table="table", misplaced=_misplaced)
+    file = strict.parse(document, _JobFile, table="table", misplaced=_misplaced)
+    return file, any(key.lower() == "rule" for name in document if name.lower() == "hold" for key in document[name])
 
 
 def _hoist(document: dict[str, Any]) -> None:

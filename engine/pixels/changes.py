@@ -18,8 +18,8 @@ def changed_patches(now: Pixels, then: Pixels, margin: int) -> list[Rect]:
     height, width = now.shape[:2]
     changed = now.view("<u4")[..., 0] != then.view("<u4")[..., 0]
     patches = []
-    for top, bottom in _runs(changed.any(axis=1), 2 * margin):
-        for left, right in _runs(changed[top:bottom].any(axis=0), 2 * margin):
+    for top, bottom in runs(changed.any(axis=1), 2 * margin):
+        for left, right in runs(changed[top:bottom].any(axis=0), 2 * margin):
             rows = np.flatnonzero(changed[top:bottom, left:right].any(axis=1))
             patch = Rect(left, top + int(rows[0]), right - left, int(rows[-1] - rows[0]) + 1)
             patches.append(patch.grown(margin).overlap(Rect(0, 0, width, height)) or patch)
@@ -53,11 +53,11 @@ def labels_in(grey: Pixels) -> list[Rect]:
     # Ink is where the brightness changes down a column. Borders and backgrounds do not.
     edges: Mask = np.abs(np.diff(grey.astype(np.int16), axis=0)) >= 24
     edges[edges.mean(axis=1) > 0.9] = False
-    rows = _runs(edges.any(axis=1), 2)
+    rows = runs(edges.any(axis=1), 2)
     if not rows:
         return [Rect(0, 0, width, height)]
     tallest = max(bottom - top for top, bottom in rows)
-    spans = _runs(edges.any(axis=0), max(round(WIDE_GAP * max(tallest, 0.6 * height)), 4))
+    spans = runs(edges.any(axis=0), max(round(WIDE_GAP * max(tallest, 0.6 * height)), 4))
     cuts = [0, *((left[1] + right[0]) // 2 for left, right in pairwise(spans)), width]
     pad = max(height // 4, 2)
     return [
@@ -66,7 +66,7 @@ def labels_in(grey: Pixels) -> list[Rect]:
     ]
 
 
-def _runs(filled: ArrayLike, gap: int) -> list[tuple[int, int]]:
+def runs(filled: ArrayLike, gap: int) -> list[tuple[int, int]]:
     """The stretches that are set, bridging up to `gap` unset places."""
     places = np.flatnonzero(filled)
     if not places.size:

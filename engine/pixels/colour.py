@@ -12,6 +12,7 @@ VISIBLE_STEP = 20
 """In any one channel."""
 FEWEST_PIXELS = 10
 """Fewer changed pixels than this are noise. Not a share, which a large ROI would dilute."""
+MOST_SHIFT_PX = 8
 
 
 def thinned(image: Image) -> Pixels:
@@ -47,3 +48,29 @@ def changed_share(now: Pixels, then: Pixels, *, round_: bool = False) -> float:
     if count < min(FEWEST_PIXELS, changed.size / 2) or is_caret(changed, count, shortest=4):
         return 0.0
     return count / int(changed.size)
+
+
+def distance(now: Pixels, look: Pixels, *, round_: bool = False) -> float:
+    """As `changed_share`, but 0 if it is the look shifted by a few pixels, as when a scroll bar appears."""
+    share = changed_share(now, look, round_=round_)
+    if not share or now.shape != look.shape:
+        return share
+    down, right = (_shift(now.mean(axis=axes), look.mean(axis=axes)) for axes in ((1, 2), (0, 2)))
+    ours, theirs = _overlap(now.shape, down, right), _overlap(now.shape, -down, -right)
+    # A difference that lies only in the margin that the shift leaves out is a real one.
+    shifted = not changed_share(now[ours], look[theirs]) and changed_share(now[theirs], look[theirs])
+    return 0.0 if shifted else share
+
+
+def _shift(now: np.ndarray, then: np.ndarray) -> int:
+    """The one under which two profiles agree best."""
+    reach, length = min(MOST_SHIFT_PX, len(now) // 5), len(now)
+
+    def misfit(by: int) -> float:
+        return float(np.abs(now[max(by, 0) : length + min(by, 0)] - then[max(-by, 0) : length - max(by, 0)]).mean())
+
+    return min(sorted(range(-reach, reach + 1), key=abs), key=misfit)
+
+
+def _overlap(shape: tuple[int, ...], down: int, right: int) -> tuple[slice, slice]:
+    return slice(max(down, 0), shape[0] + min(down, 0)), slice(max(right, 0), shape[1] + min(right, 0))

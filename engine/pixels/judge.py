@@ -1,6 +1,7 @@
 """Frames in, scores out, with the pictures that later frames are measured against."""
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,8 +9,14 @@ from engine.looks import Looks
 from engine.pixels import colour, measures
 from engine.pixels.layout import layout
 from engine.pixels.measures import Image, Pixels
+from engine.pixels.view import View
 from engine.queue.commands import Probe
 from engine.queue.events import Score
+from engine.queue.scans import Surroundings
+from engine.window_looks import WindowLooks
+
+if TYPE_CHECKING:
+    from engine.pixels.scanner import Scanner
 
 THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT = 192, 128
 MEASURES = {"grey": measures.grey_diff, "marks": measures.marks, "layout": layout}
@@ -23,6 +30,16 @@ class Judge:
     def __init__(self) -> None:
         self._kept: dict[str, Image] = {}
         self._looks: dict[str, list[Pixels]] = {}
+        self._scanner: Scanner | None = None
+
+    @property
+    def scanner(self) -> "Scanner":
+        """Only some rules pay for loading it."""
+        if self._scanner is None:
+            from engine.pixels.scanner import Scanner
+
+            self._scanner = Scanner(WindowLooks())
+        return self._scanner
 
     def learn(self, looks: Looks) -> None:
         for name, given in (("idle", looks.idle), ("busy", (looks.busy,)), ("armed", (looks.armed,))):
@@ -34,7 +51,11 @@ class Judge:
         idle = self._looks.get("idle")
         return thumbnail(Image(np.dstack([idle[-1][..., ::-1], idle[-1][..., 0]]))) if idle else None
 
-    def answer(self, id: int, probe: Probe, frame: Image, hovered: bool = False) -> Score:
+    def answer(
+        self, id: int, probe: Probe, frame: Image, hovered: bool = False, around: Surroundings | None = None
+    ) -> Score:
+        if probe.scan:
+            return Score(id, scan=self.scanner.scan(probe.scan, View(frame, probe.region), around or Surroundings()))
         look = colour.to_look(colour.thinned(frame)) if probe.export else None
         return Score(id, self.score(probe, frame), look, hovered)
 
@@ -42,6 +63,8 @@ class Judge:
         values: tuple[float, ...]
         if probe.measure == "colour":
             values = tuple(self._colour(name, frame, probe) for name in probe.against)
+        elif probe.measure == "motion":
+            values = tuple(measures.motion(frame, self._kept.get(name), probe) for name in probe.against)
         elif probe.measure == "remains":
             before, after = (self._picture(name, frame) for name in probe.against)
             values = (measures.remains(frame, before, after, probe),)
@@ -54,9 +77,10 @@ class Judge:
 
     def _colour(self, name: str, frame: Image, probe: Probe) -> float:
         """From the nearest look of that name, and 1 if there is none."""
-        looks = [colour.thinned(self._kept[name])] if name in self._kept else self._looks.get(name, [])
         now, round_ = colour.thinned(frame), probe.region.shape == "circle"
-        return min((colour.changed_share(now, look, round_=round_) for look in looks), default=1.0)
+        if name in self._kept:
+            return colour.changed_share(now, colour.thinned(self._kept[name]), round_=round_)
+        return min((colour.distance(now, look, round_=round_) for look in self._looks.get(name, [])), default=1.0)
 
     def _picture(self, name: str, frame: Image) -> Image:
         if name not in self._kept:

@@ -83,6 +83,19 @@ def marks(now: Image, then: Image, probe: Probe) -> float:
     return 0.0 if count == 0 or is_caret(changed, count) else float(count)
 
 
+def motion(now: Image, then: Image | None, probe: Probe) -> float:
+    """The share of pixels that have changed, however few, or 0 if a blinking cursor explains them."""
+    if then is None or then.bgra.shape != now.bgra.shape:
+        return 1.0
+    if (area := extent(_packed(now.bgra) != _packed(then.bgra))) is None:
+        return 0.0
+    part = slice(area.y, area.bottom), slice(area.x, area.right)
+    changed = _distance(now.bgra[part][..., :3], then.bgra[part][..., :3]).max(axis=2) >= VISIBLE_STEP
+    if probe.region.shape == "circle":
+        changed &= circle(*now.bgra.shape[:2])[part]
+    return 0.0 if is_cursor(changed) else int(np.count_nonzero(changed)) / now.bgra[..., 0].size
+
+
 def remains(now: Image, before: Image, after: Image, probe: Probe) -> float:
     """The share of what a paste drew that is still there. With nothing to go by, all of it."""
     drawn = _changed(after, before, probe)
@@ -143,3 +156,14 @@ def is_caret(changed: Mask, count: int, shortest: int = 8) -> bool:
     if box is None or not shortest <= box.height <= _TALLEST_CARET:
         return False
     return box.width <= max(2, box.height // 12) or (box.width <= 0.7 * box.height and count >= 0.95 * box.area)
+
+
+def is_cursor(changed: Mask) -> bool:
+    """A caret, or a terminal's underline, or its block over a letter. A spinner's few dots are none of these."""
+    box = extent(changed)
+    if box is None or box.height > _TALLEST_CARET:
+        return False
+    filled = int(np.count_nonzero(changed)) / box.area
+    if box.height >= 10:
+        return box.width <= box.height / 6 or (box.width <= 0.7 * box.height and filled >= 0.85)
+    return box.height <= 2 and 7 <= box.width <= 24 and filled >= 0.85

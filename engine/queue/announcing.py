@@ -5,6 +5,7 @@ from msgspec import structs
 from engine.phrase import say
 from engine.queue.commands import State, Status
 from engine.queue.message_queue import MessageQueue
+from engine.queue.run import Halt
 from engine.queue.turn import Turn
 
 
@@ -24,6 +25,8 @@ def announce(before: Status, queue: MessageQueue | None, calibrating: bool, turn
 def _status(queue: MessageQueue) -> Status:
     run, watch = queue.run, queue.delivery.waiter.watch
     halt, state = run.halt, run.state
+    if halt is None or halt.silent:
+        halt = Halt(0, "rule", run.alarm) if run.alarm else None
     left = 0.0 if queue.countdown_ends is None else queue.countdown_ends - run.clock
     if halt:
         state, left = (State.PAUSED, left) if halt.lifts_at is None else (State.COUNTDOWN, halt.lifts_at - run.turn.now)
@@ -40,4 +43,6 @@ def _status(queue: MessageQueue) -> Status:
         reason=halt.reason if halt and state is State.PAUSED else None,
         pause_after=queue.pause_after,
         window=queue.guard.window.title if queue.guard.window else "",
+        box=queue.guard.box,
+        area=queue.guard.area if queue.guard.follows and queue.guard.window else None,
     )

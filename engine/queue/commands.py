@@ -11,11 +11,13 @@ from engine.locating.matching import MAX_TEXT_CHARS
 from engine.looks import Looks
 from engine.message import BusMessage, Level, Outcome, wire_name
 from engine.phrase import Phrase
-from engine.target import Identity
+from engine.queue.scans import Scanning
+from engine.target import Identity, Target
+from engine.window_looks import WindowLooks
 
-Step = Literal["copy", "focus", "paste", "send", "park", "rule"]
+Step = Literal["copy", "focus", "paste", "send", "park", "rule", "check"]
 """A screen rule's click, paste and send are `rule`, as they say nothing about the queue's own messages."""
-MeasureName = Literal["grey", "marks", "remains", "colour", "layout"]
+MeasureName = Literal["grey", "marks", "remains", "colour", "layout", "motion"]
 """See `engine.pixels`."""
 
 
@@ -34,6 +36,19 @@ class _Action(Struct, frozen=True, tag_field="kind", tag=wire_name):
 
 class Copy(_Action, frozen=True):
     text: str
+    selection: bool = False
+    """Put it in X11's primary selection too."""
+
+
+class Activate(_Action, frozen=True):
+    window: int
+
+
+class ReadBack(_Action, frozen=True):
+    """Select all, copy, and compare. Done says what was found."""
+
+    expected: str
+    within_s: Annotated[float, Meta(ge=0, le=2)]
 
 
 class Click(_Action, frozen=True):
@@ -45,6 +60,8 @@ class Paste(_Action, frozen=True):
 
     keys: tuple[str, ...] | None = None
     """None for the system's usual chord."""
+    terminal: bool = False
+    """The usual chord is that of the system's terminals."""
 
 
 class Press(_Action, frozen=True):
@@ -55,7 +72,7 @@ class Move(_Action, frozen=True):
     to: Point
 
 
-Action = Copy | Click | Paste | Press | Move
+Action = Copy | Activate | ReadBack | Click | Paste | Press | Move
 
 
 class Gesture(BusMessage, frozen=True):
@@ -82,6 +99,8 @@ class Probe(Struct, frozen=True, omit_defaults=True):
     export: bool = False
     """The score is to carry the frame as a look."""
     notice_hover: bool = False
+    scan: Scanning | None = None
+    """With this the region is the whole window, and the score has a scan."""
 
 
 class Capture(BusMessage, frozen=True):
@@ -115,6 +134,8 @@ class Survey(BusMessage, frozen=True):
     points: Annotated[tuple[Point, ...], Meta(max_length=64)] = ()
     """With these, the answer has the guard's sight too."""
     known: Annotated[int, Meta(ge=0)] = 0
+    listing: bool = False
+    """Give all the windows too."""
 
 
 class Adopted(BusMessage, frozen=True):
@@ -122,6 +143,16 @@ class Adopted(BusMessage, frozen=True):
 
     window: Identity
     points: tuple[Point, ...]
+    follows: bool = False
+    """The marks move with the window, and our panel may lie over any of them that is not being clicked."""
+
+
+class Retargeted(BusMessage, frozen=True):
+    target: Target
+
+
+class Recognised(BusMessage, frozen=True):
+    looks: WindowLooks
 
 
 class Learnt(BusMessage, frozen=True):
@@ -153,6 +184,10 @@ class Status(BusMessage, frozen=True):
     pause_after: bool = False
     window: str = ""
     """The target's title."""
+    box: Rect | None = None
+    """Under `auto`, where the input box was last found."""
+    area: Rect | None = None
+    """And where the window is."""
 
 
 class Started(BusMessage, frozen=True):

@@ -4,7 +4,7 @@ from engine.phrase import say
 from engine.queue.commands import Click, State
 from engine.queue.drift import Drift
 from engine.queue.guarding import Guard
-from engine.queue.outgoing import Outgoing, Place
+from engine.queue.outgoing import NotPasted, Outgoing, Place
 from engine.queue.requests import Act, Disturbed
 from engine.queue.rules import RULES
 from engine.queue.run import Run
@@ -22,13 +22,13 @@ class Delivery:
         self.interjection: Outgoing | None = None
         """The last text that a screen rule gave during this message."""
 
-    async def deliver(self, message: Outgoing, *, again: bool = False) -> None:
+    async def deliver(self, message: Outgoing, *, repeating: Outgoing | None = None) -> None:
         """Returns once its reply has ended."""
-        self.message, self.interjection, self._run.state = message, None, State.SENDING
+        self.message, self.interjection = message, None
         self.screen_rules.reset()
-        if again:
-            message.place = Place.CLIPBOARD
-            message.place = Place.BOX if await self.rule.is_still_in_box() else Place.QUEUE
+        if repeating:
+            self._run.state, message.place = self.rule.state_before_idle, Place.CLIPBOARD
+            message.place = Place.BOX if await self.rule.is_still_in_box(repeating) else Place.QUEUE
         await self._wait_for_reply(await self._send(message))
 
     async def _send(self, text: Outgoing) -> Watch:
@@ -36,10 +36,15 @@ class Delivery:
         if text.place is Place.BOX:
             await self._find_window()
             self._take_text(text)
-            run.focus_epoch = 0
-        else:
+            run.state = State.SENDING
+            run.disturb()
+        while text.place is not Place.BOX:
             await self._paste_when_idle(text)
-            await rule.target.check_contents(text)
+            try:
+                await rule.target.check_contents(text)
+            except NotPasted:
+                text.place = Place.QUEUE
+                rule.lose_track()
         await rule.before_send(text)
         await rule.target.send(text)
         text.place = Place.SENT
@@ -102,6 +107,7 @@ class Delivery:
     async def _find_window(self) -> None:
         self._run.state = self.rule.state_before_idle
         await self._guard.locate()
+        self.rule.window_found()
         self.waiter.restart_timeout()
 
     def _take_text(self, text: Outgoing) -> None:

@@ -25,6 +25,7 @@ _KEPT = "around"
 class Drift:
     def __init__(self, run: Run, guard: Guard) -> None:
         self._run, self._guard = run, guard
+        self._wanted = run.job.drift and not guard.follows
         self.strikes = 0
         self.paused_the_run = False
         self._has_reference = False
@@ -39,7 +40,7 @@ class Drift:
 
     async def check(self, before: Literal["send", "wait"]) -> None:
         run = self._run
-        while run.job.drift and (self._has_reference or before == "send") and self._is_due(before):
+        while self._wanted and (self._has_reference or before == "send") and self._is_due(before):
             window = self._guard.area
             band = Rect(window.x, run.marks.input.y - REACH_PX, window.width, 2 * REACH_PX).overlap(window) or window
             if not self._has_reference:
@@ -56,7 +57,7 @@ class Drift:
         return bool(self.strikes) or last != before or self._run.clock >= at + _EVERY_S[before]
 
     async def _looks_wrong(self, band: Rect) -> bool:
-        ignored = (self._run.marks.roi.grown(4), *self._guard.panels)
+        ignored = (self._run.marks.region.grown(4), *self._guard.panels)
         return (await Measure(Probe(Roi.of(band), "layout", (_KEPT,), ignore=ignored))).values[0] >= THRESHOLD
 
     async def _strike(self, window: Rect) -> None:

@@ -11,7 +11,10 @@ from engine.job import Index, Job, Threshold
 from engine.locating.matching import Match
 from engine.looks import Look
 from engine.message import BusMessage
+from engine.pasting import Contents
 from engine.phrase import Phrase
+from engine.queue.scans import Scan
+from engine.target import Target
 
 Choice = Literal["resend", "skip", "send"]
 """What to do with a message in doubt: paste and send it, leave it out, or send what is in the input box."""
@@ -83,6 +86,12 @@ class SendAgain(BusMessage, frozen=True):
     token: Token = ""
 
 
+class Retarget(BusMessage, frozen=True):
+    """The user has pointed at the box again. The run goes on from there."""
+
+    target: Target
+
+
 class SetThreshold(BusMessage, frozen=True):
     """The user typed a threshold, or cleared it."""
 
@@ -110,6 +119,7 @@ class Scene(BusMessage, frozen=True):
     window: Window | None
     panels: tuple[Window, ...] = ()
     sight: Sight = Sight()
+    windows: tuple[Window, ...] = ()
 
 
 class Score(BusMessage, frozen=True):
@@ -119,6 +129,7 @@ class Score(BusMessage, frozen=True):
     values: tuple[float, ...] = ()
     look: Look | None = None
     hovered: bool = False
+    scan: Scan | None = None
 
 
 class Reading(BusMessage, frozen=True):
@@ -157,6 +168,8 @@ class Done(BusMessage, frozen=True):
     """Answers Gesture: it happened."""
 
     id: int
+    found: Contents | None = None
+    """For ReadBack. The text itself may be the user's, and stays out of the trace."""
 
 
 class Refused(BusMessage, frozen=True):

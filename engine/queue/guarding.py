@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+from msgspec import structs
+
 from engine import guard
-from engine.geometry import Rect, Window, monitor_at
+from engine.geometry import Point, Rect, Roi, Window, monitor_at
 from engine.phrase import Phrase, say
 from engine.placement import PANEL_TITLE
-from engine.queue.commands import Adopted, Survey
+from engine.queue.commands import Adopted, Probe, Survey
 from engine.queue.events import Refused, Scene
 from engine.queue.requests import Locate
 from engine.queue.run import Halt, Run
@@ -18,8 +20,12 @@ SHORTEST_COUNTDOWN_S = 0.5
 
 
 class Guard:
-    def __init__(self, run: Run) -> None:
-        self._run = run
+    def __init__(self, run: Run, *, follows: bool) -> None:
+        """With `follows`, the marks move with the window, and a window that has moved is no reason to pause."""
+        self._run, self.follows = run, follows
+        self.input = run.marks.input
+        """Where the input point is now."""
+        self.box: Rect | None = None
         self.window: Window | None = None
         self.adopted: Identity | None = None
         self.panels: tuple[Rect, ...] = ()
@@ -28,19 +34,44 @@ class Guard:
         self.refocused = False
         """The target has been given the focus once more already."""
         self._screens: tuple[Rect, ...] = ()
+        self._place: Rect | None = None
+        """Where the window has been followed to."""
 
     @property
     def area(self) -> Rect:
         """What can be seen of the target window."""
-        screen = monitor_at(self._run.marks.input, self._run.turn.monitors).bounds
+        screen = monitor_at(self.input, self._run.turn.monitors).bounds
         return (self.window and self.window.content.overlap(screen)) or screen
 
     def survey(self, id: int) -> Survey:
-        marks = self._run.marks
         if not self._run.job.guard:
-            return Survey(id, marks.input)
-        marked = self.adopted or marks.window
-        return Survey(id, marks.input, guard.guarded_points(marks), marked.id if marked else 0)
+            return Survey(id, self.input)
+        marked = self.adopted or self._run.marks.window
+        return Survey(id, self.input, self._points, marked.id if marked else 0, listing=self.follows)
+
+    def followed(self, probe: Probe) -> Probe:
+        if not probe.scan:
+            return probe
+        scan = structs.replace(probe.scan, window=self.window.id if self.window else 0, at=self.input)
+        return structs.replace(probe, region=Roi.of(self.area), scan=scan)
+
+    def found_box(self, box: Rect, clicks: tuple[Point, ...]) -> None:
+        self.box = box
+        if clicks and not box.contains(self.input):
+            self.input = clicks[0]
+            if self.adopted:
+                self._run.emit(Adopted(self.adopted, self._points, self.follows))
+
+    def marked_again(self) -> None:
+        self.input, self.window, self.adopted, self.box = self._run.marks.input, None, None, None
+        self._place = None
+        self._look_silently()
+
+    def obstructed(self, reason: Phrase) -> None:
+        if self.follows and not self._run.halt:
+            self._look_silently(reason)
+        else:
+            self.hold(reason)
 
     async def glance(self) -> None:
         """In the countdown: name the window that is there."""
@@ -54,10 +85,13 @@ class Guard:
         """Before each message. Returns once the window is as it should be."""
         while True:
             scene = await Locate()
+            if self._follow(scene):
+                continue
             if self._run.job.guard and (reason := self._examine(scene)):
                 self.hold(reason)
             if not self._run.halt:
-                self.window, self.panels = scene.window, tuple(panel.frame for panel in scene.panels)
+                self.window = self.window if self.follows and self.adopted else scene.window
+                self.panels = tuple(panel.frame for panel in scene.panels)
                 return
 
     def hold(self, reason: Phrase, *, needs_focus: bool = False) -> None:
@@ -75,7 +109,7 @@ class Guard:
         elif answer.unfocused:
             self.hold(_unfocused(), needs_focus=True)
         elif answer.reason:
-            self.hold(answer.reason)
+            self.obstructed(answer.reason)
 
     def screens_changed(self) -> Phrase | None:
         changed = self.adopted and self._screens != tuple(monitor.bounds for monitor in self._run.turn.monitors)
@@ -83,14 +117,21 @@ class Guard:
 
     def recheck(self, scene: Scene) -> bool:
         """While the guard's pause lasts. Returns whether it is over."""
-        run, reason, now = self._run, self._examine(scene), self._run.turn.now
+        run, now = self._run, self._run.turn.now
+        if self._follow(scene):
+            run.halt = replace(run.halt, reason=None) if run.halt and run.halt.silent else run.halt
+            return False
+        reason = self._examine(scene) if run.job.guard else None
+        self.window = self.window or scene.window
         if (halt := run.halt) is None or halt.by != "guard":
             return False
         if not reason and halt.needs_focus and self.adopted and scene.sight.focus != self.adopted.id:
             reason = _unfocused()
-        if reason:
+        if reason := reason or (halt.reason if halt.silent else None):
             self.hold(reason)
             return False
+        if halt.silent:
+            return True
         if halt.lifts_at is None:
             run.note(say("The target window is back, so the run goes on after a countdown."))
         lifts_at = halt.lifts_at or now + max(run.job.timing.countdown_s, SHORTEST_COUNTDOWN_S)
@@ -99,14 +140,49 @@ class Guard:
 
     def adopt(self, window: Window) -> None:
         run = self._run
-        if self.window is None or self.window.id != window.id or run.marks.window:
+        if self.window is None or self.window.id != window.id or (run.marks.window and not self._place):
             run.note(say('The guard is watching "{title}"', title=window.title))
         self.window, self.adopted, self.lookalike = window, Identity.of(window), None
         self._screens = self._screens or tuple(monitor.bounds for monitor in run.turn.monitors)
-        run.emit(Adopted(self.adopted, guard.guarded_points(run.marks)))
+        run.emit(Adopted(self.adopted, self._points, self.follows))
+
+    @property
+    def _points(self) -> tuple[Point, ...]:
+        if not self.follows:
+            return guard.guarded_points(self._run.marks)
+        return (self.input, self.area.centre) if self.adopted else (self.input,)
+
+    @property
+    def _marked(self) -> Identity | None:
+        marked = self.adopted or self._run.marks.window
+        return structs.replace(marked, place=self._place) if marked and self._place else marked
+
+    def _look_silently(self, reason: Phrase | None = None) -> None:
+        """The reason stands unless the window turns out to have moved."""
+        now = self._run.turn.now
+        self._run.halt = Halt(now, "guard", reason, now, silent=True)
+
+    def _follow(self, scene: Scene) -> bool:
+        """Move the input point with the marked window, or to its successor. If it has moved, the scene is stale."""
+        if not (self.follows and (marked := self._marked) and (was := marked.place)):
+            return False
+        window = guard.still_open(marked, scene.sight) or guard.successor(marked, scene.windows)
+        if window is None or not window.showing or window.content == was:
+            return False
+        screen = monitor_at(window.content.centre, self._run.turn.monitors).bounds
+        self.input = guard.carried(self.input, was, window.content, screen)
+        self._place, self.box = window.content, None
+        if self.adopted and self.adopted.id == window.id:
+            self.adopt(window)
+        self._run.disturb()
+        return True
 
     def _examine(self, scene: Scene) -> Phrase | None:
-        sight, marked, there = scene.sight, self.adopted or self._run.marks.window, scene.window
+        sight, marked, there = (
+            guard.past_panel(scene.sight) if self.follows else scene.sight,
+            self._marked,
+            scene.window,
+        )
         self.lookalike = None
         if reason := self.screens_changed():
             return reason

@@ -13,8 +13,9 @@ from msgspec import Struct, structs
 from engine.job import Job
 from engine.message import BusMessage
 from engine.phrase import BadInput, Phrase, say
-from engine.queue.commands import Adopted, Doubted, Gesture, Learnt, Passed, Revised, Started
+from engine.queue.commands import Adopted, Doubted, Gesture, Learnt, Passed, Recognised, Retargeted, Revised, Started
 from engine.queue.events import Continuation, Done, GestureFailed, Refused, SetThreshold, Start
+from engine.target import Target
 
 Doubt = Literal["pasted", "sent"]
 """A message may be sitting in the input box, or may even have been sent."""
@@ -32,6 +33,8 @@ MILESTONES = (
     Doubted,
     Adopted,
     Learnt,
+    Recognised,
+    Retargeted,
 )
 """All that a ledger needs to hear."""
 
@@ -65,6 +68,8 @@ class Ledger:
         self.progress = Progress()
         self.original: tuple[str, ...] = ()
         """The messages as the job's file last had them."""
+        self.first_marks: Target | None = None
+        """The target that the run began with, which the user may have marked again since."""
         self.unanswered: Gesture | None = None
         self._before = self.progress
 
@@ -74,15 +79,22 @@ class Ledger:
             case Started(job, first, pasted):
                 self.progress, self.unanswered = Progress(job, first, "pasted" if pasted else None), None
                 self.original = self.original or job.messages
+                self.first_marks = self.first_marks or job.target
             case Revised():
                 self.progress = structs.replace(progress, job=message.applied_to(progress.job))
             case SetThreshold(threshold):
                 self.progress = structs.replace(progress, job=progress.job.with_hold(threshold=threshold))
-            case Adopted(window) if progress.job.target:
-                target = structs.replace(progress.job.target, window=window)
-                self.progress = structs.replace(progress, job=structs.replace(progress.job, target=target))
+            case Adopted(window, follows=follows) if target := progress.job.target:
+                # Marks that follow the window stay relative to the place where they were made.
+                place = target.window.place if follows and target.window else None
+                window = structs.replace(window, place=place or window.place)
+                self._change_job(target=structs.replace(target, window=window))
+            case Retargeted(target):
+                self._change_job(target=target)
             case Learnt(looks):
-                self.progress = structs.replace(progress, job=structs.replace(progress.job, looks=looks))
+                self._change_job(looks=looks)
+            case Recognised(known):
+                self._change_job(window_looks=known)
             case Start(continuation=Continuation(filed=filed)) if filed:
                 self.original = filed
             case Doubted(index, settled=False):
@@ -99,6 +111,9 @@ class Ledger:
                     self.progress = structs.replace(self._before, job=progress.job)
                 elif isinstance(message, Done) and gesture.step == "send":
                     self.progress = Progress(progress.job, gesture.index + 1)
+
+    def _change_job(self, **changes: object) -> None:
+        self.progress = structs.replace(self.progress, job=structs.replace(self.progress.job, **changes))
 
     def queue_for(self, filed: Sequence[str]) -> tuple[str, ...]:
         """The queue to go on with, given the messages that the job's file has now."""

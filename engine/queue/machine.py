@@ -7,7 +7,7 @@ Its rules:
 - A gesture is asked for again only after Refused, so nothing happens twice.
 - Done counts even while paused, since the gesture has happened. A frame that arrives then does not.
 - An answer whose id is not the awaited one is late, and is dropped.
-- Only a pause made by the guard lifts itself.
+- Only a pause made by the guard lifts itself. An alarm only shows as a pause, and ends with its cause.
 """
 
 import math
@@ -124,7 +124,9 @@ def _react_in_run(machine: Machine, queue: MessageQueue, event: BusMessage, turn
                 turn.reject(problem.phrase, event.token)
         case events.PauseAfter(on):
             queue.pause_after = on
-        case events.Pause() | events.Resume() | events.Recheck() | events.Skip() | events.SendAgain():
+        case (
+            events.Pause() | events.Resume() | events.Recheck() | events.Skip() | events.SendAgain() | events.Retarget()
+        ):
             if queue.steer(event):
                 machine.drop_requests()
         case events.Screens() if changed := queue.guard.screens_changed():
@@ -135,7 +137,7 @@ def _react_in_run(machine: Machine, queue: MessageQueue, event: BusMessage, turn
         case events.Done(id) | events.Refused(id) | events.GestureFailed(id) if run.gesture and run.gesture[0] == id:
             _gesture_answered(machine, queue, event, turn)
         case events.Obstructed(id, reason) if id in awaited:
-            queue.guard.hold(reason)
+            queue.guard.obstructed(reason)
             machine.drop_requests()
         case _ if reading:
             _locator_answered(machine, queue, reading[0], event, turn)
@@ -206,7 +208,7 @@ def _gesture_answered(machine: Machine, queue: MessageQueue, answer: BusMessage,
                 run.focus_epoch = epoch
             elif run.awaited.step in ("paste", "send", "rule"):
                 queue.guard.refocused = False
-            run.answer(None)
+            run.answer(answer)
 
 
 def _sampler_answered(machine: Machine, request: SamplerRequest, answer: BusMessage, turn: Turn) -> None:
@@ -268,6 +270,8 @@ def _ask(machine: Machine, turn: Turn) -> None:
             turn.emit(Gesture(turn.seq, run.epoch, run.index, gesture_step, action, guard.adopted is not None))
             run.gesture = (turn.seq, run.epoch)
         case Measure(probe):
+            # A request may have waited through a pause in which the window moved.
+            probe = guard.followed(probe)
             turn.emit(Capture(turn.seq, probe, guard.adopted is not None))
             machine.request = request
         case awaited if not isinstance(awaited, Sleep):

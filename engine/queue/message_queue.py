@@ -3,21 +3,22 @@
 from msgspec import structs
 
 from engine.geometry import on_desktop
-from engine.job import require_messages
+from engine.job import check_marks, require_messages
 from engine.phrase import BadInput, say
 from engine.queue import events
-from engine.queue.commands import Passed, Started, State, Steered
+from engine.queue.commands import Passed, Retargeted, Started, Steered
 from engine.queue.delivery import Delivery
 from engine.queue.guarding import Guard
 from engine.queue.outgoing import Outgoing, Place
+from engine.queue.rules import RULES
 from engine.queue.run import Halt, Run
 from engine.queue.turn import Turn
 from engine.screen_rule import check_rules
-from engine.target import check_target
+from engine.target import Target, check_target
 
 COUNTDOWN_STEP_S = 0.2
 
-Control = events.Pause | events.Resume | events.Recheck | events.Skip | events.SendAgain
+Control = events.Pause | events.Resume | events.Recheck | events.Skip | events.SendAgain | events.Retarget
 
 
 class MessageQueue:
@@ -27,6 +28,7 @@ class MessageQueue:
         if job.target is None:
             raise BadInput(say("Mark the target first."))
         check_target(job.target, turn.monitors)
+        check_marks(job)
         check_rules(job.rules)
         for number, rule in enumerate(job.rules, 1):
             if rule.region and not on_desktop(rule.region, turn.monitors):
@@ -40,7 +42,7 @@ class MessageQueue:
             turn.note(say("Message {index} was in doubt, and you chose to send it.", index=first), "warning")
         self.run = run = Run(job, job.target, first, turn)
         run.recommended = start.recommended
-        self.guard = Guard(run)
+        self.guard = Guard(run, follows=RULES[job.hold.rule].follows_window)
         self.delivery = Delivery(run, self.guard)
         self.delivery.message = Outgoing(place=Place.BOX if doubt == "send" else Place.QUEUE)
         self.delivery.rule.begin(pasted=doubt == "send")
@@ -82,6 +84,11 @@ class MessageQueue:
                 if drift.paused_the_run:
                     drift.accept()
                 self._resume_in_new_epoch()
+            case events.Resume() if run.alarm and (watch := self.delivery.waiter.watch):
+                watch.alarm_answered()
+                self._resume_in_new_epoch()
+            case events.Retarget(target):
+                return self._retarget(target)
             case events.Recheck() if halt and (halt.takeover or (drift.paused_the_run and halt.by == "rule")):
                 self._recheck(halt)
             case events.Skip() | events.SendAgain() if run.gesture or not (halt or self._at_rest):
@@ -98,6 +105,7 @@ class MessageQueue:
 
     def resume(self) -> None:
         self.run.resume()
+        self.delivery.rule.window_found()
         self.guard.refocused = False
         self.delivery.screen_rules.resumed()
 
@@ -110,7 +118,7 @@ class MessageQueue:
 
     @property
     def _at_rest(self) -> bool:
-        return self.run.state is State.COUNTDOWN or self.delivery.waiter.watch is not None
+        return self.countdown_ends is not None or self.delivery.waiter.watch is not None
 
     @property
     def _texts(self) -> list[Outgoing]:
@@ -129,11 +137,11 @@ class MessageQueue:
             run.halt = Halt(run.turn.now, "user", say("Paused after the message, as you asked."))
         self._deliver()
 
-    def _deliver(self, *, again: bool = False) -> None:
+    def _deliver(self, *, repeating: Outgoing | None = None) -> None:
         """Start on the message at the run's index. A countdown goes on first."""
         self.delivery.message = Outgoing()
         if self.countdown_ends is None and not self.completed:
-            self.run.start(self.delivery.deliver(self.delivery.message, again=again))
+            self.run.start(self.delivery.deliver(self.delivery.message, repeating=repeating))
 
     def _recheck(self, halt: Halt) -> None:
         run = self.run
@@ -145,6 +153,23 @@ class MessageQueue:
             run.halt, run.epoch = Halt(halt.at, "guard", next_look=run.turn.now), run.turn.seq
         else:
             self._resume_in_new_epoch()
+
+    def _retarget(self, target: Target) -> bool:
+        run = self.run
+        try:
+            if not self.guard.follows or not (run.halt or run.alarm):
+                raise BadInput(say("The box can be pointed at again only while a run under auto is paused."))
+            check_target(target, run.turn.monitors)
+        except BadInput as problem:
+            run.turn.reject(problem.phrase)
+            return False
+        run.marks, run.job = target, structs.replace(run.job, target=target)
+        run.emit(Retargeted(target))
+        run.note(say("The box was pointed at again"))
+        self._resume_in_new_epoch()
+        self.guard.marked_again()
+        self.delivery.rule.marked_again()
+        return True
 
     def _skip(self) -> None:
         run, delivery = self.run, self.delivery
@@ -174,7 +199,7 @@ class MessageQueue:
         run.note(say("Message {index} is sent again, as you asked.", index=run.index), "warning")
         self._answer_pause()
         self.delivery.rule.lose_track()
-        self._deliver(again=message.place is Place.SENT)
+        self._deliver(repeating=message if message.place is Place.SENT else None)
         return True
 
     def _answer_pause(self) -> None:
@@ -184,4 +209,4 @@ class MessageQueue:
 
     def _resume_in_new_epoch(self) -> None:
         self.resume()
-        self.run.epoch = self.run.turn.seq
+        self.run.epoch, self.run.alarm = self.run.turn.seq, None

@@ -14,6 +14,10 @@ class Place(Enum):
     SENT = auto()
 
 
+class NotPasted(Exception):
+    """The paste never showed, and the user has asked for another."""
+
+
 @dataclass
 class Outgoing:
     text: str = ""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from engine.queue.commands import Action, Probe, Step
-from engine.queue.events import Scene, Score
+from engine.queue.events import Done, Scene, Score
 
 _Answer = TypeVar("_Answer")
 
@@ -20,7 +20,7 @@ class Sleep(Request[None]):
 
 
 @dataclass
-class Act(Request[None]):
+class Act(Request[Done]):
     """One gesture. It returns once that has happened, however often it was refused before."""
 
     step: Step

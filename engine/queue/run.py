@@ -30,6 +30,8 @@ class Halt:
     lifts_at: float | None = None
     needs_focus: bool = False
     takeover: bool = False
+    silent: bool = False
+    """The window may only have moved, and nobody is told until the guard has looked."""
 
 
 class Run:
@@ -39,6 +41,8 @@ class Run:
         """The scheduler's present one."""
         self.state = State.COUNTDOWN
         self.halt: Halt | None = None
+        self.alarm: Phrase | None = None
+        """A wait that needs a person. It shows as a pause, but the watching goes on, and may end it."""
         self.epoch = turn.seq
         self.recommended: float | None = None
         self.awaited: Request[Any] | None = None
@@ -97,6 +101,11 @@ class Run:
     async def ask_user(self, reason: Phrase) -> None:
         """Pause, and return after Resume."""
         self.pause(reason)
+        await self.sleep(0)
+
+    async def start_again(self) -> None:
+        """Inside `undisturbed`: what the steps rest on has gone."""
+        self.disturb()
         await self.sleep(0)
 
     @contextmanager

@@ -34,6 +34,9 @@ class Watch(ABC):
     async def sample(self) -> bool:
         """Returns whether the wait is over."""
 
+    def alarm_answered(self) -> None:  # noqa: B027
+        """The user has pressed Resume while the run's alarm was on."""
+
     def restart(self) -> None:
         """Nothing seen so far counts towards passing."""
         self.stopwatch, self.hits = Stopwatch(self.run), 0
@@ -57,7 +60,7 @@ class Waiter:
                 while not await self._sample(watch, vetted):
                     self._check_timeout()
         finally:
-            self.watch = None
+            self.watch = self._run.alarm = None
 
     async def _sample(self, watch: Watch, vetted: bool) -> bool:
         await self._run.sleep(watch.next_in)

@@ -12,7 +12,17 @@ from tools.cli.options import Hotkey
 
 _GROUPS = {
     "Running a queue": (jobs.run, jobs.check, jobs.demo),
-    "The live run": (live.attach, live.status, live.pause, live.resume, live.stop, live.skip, live.again, live.add),
+    "The live run": (
+        live.attach,
+        live.status,
+        live.pause,
+        live.resume,
+        live.stop,
+        live.skip,
+        live.again,
+        live.add,
+        live.point,
+    ),
     "For agents": (agents.tool, agents.mcp),
     "Away from the desk": (away.remote,),
     "Afterwards": (traces.report, traces.replay, traces.trace),

@@ -68,6 +68,14 @@ def again(json: Json = False, run: RunId = None, desktop: Desktop = None) -> Non
     steering.act(lambda link: control.steer(link, SendAgain), json, run)
 
 
+def point(json: Json = False, run: RunId = None) -> None:
+    """Point at the input box again, in a live run under the rule auto."""
+    from tools import control, steering
+    from ui.words import system_language
+
+    steering.act(lambda link: control.point_again(link, system_language()), json, run)
+
+
 def add(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="The message, or - to read it from standard input.")],
     json: Json = False,

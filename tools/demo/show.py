@@ -51,7 +51,7 @@ def run_demo(hotkey: str, *, panel: bool, screenshot: Path | None, browser: str 
             print("The demo now takes the mouse for about 25 seconds. Ctrl-C stops it.", file=sys.stderr)
             stack.enter_context(open_page(program, chat.url()))
             following.await_ready(link)
-            job = Job(PROMPTS, _calibrate(link, chat), hold=Hold("ready", hold_s=1.0, start_timeout_s=4.0))
+            job = Job(PROMPTS, Target(input=_calibrate(link, chat).input), hold=Hold("auto", hold_s=1.0))
             _watch(link, job, screenshot)
 
         code = launch(hotkey, PanelOptions(compact=True) if panel else None, drive)
@@ -82,7 +82,7 @@ def _watch(link: Link, job: Job, screenshot: Path | None) -> None:
         for envelope in link.follow(patient=True):
             progress.show(envelope.message)
             match envelope.message:
-                case Sample(index, look="idle", held_s=held) if due and index == len(PROMPTS) and held >= 0.6:
+                case Sample(index, look="ready", held_s=held) if due and index == len(PROMPTS) and held >= 0.4:
                     due = False
                     link.send(Screenshot(0))
                 case Shot() if screenshot:

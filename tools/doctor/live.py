@@ -8,7 +8,7 @@ import numpy as np
 
 from actors import desktop
 from engine.findings import Finding
-from engine.geometry import Monitor, Point, Rect, Roi
+from engine.geometry import Monitor, Point, Rect
 from engine.job import Hold, Job, Timing
 from engine.phrase import Phrase, Problem, say
 from engine.pixels.measures import extent
@@ -76,15 +76,9 @@ def _try_monitor(link: Link, monitor: Monitor, number: int) -> Iterator[Finding]
         yield Finding(f"capture {number}", "ok", say("The marker was seen at {place}", place=str(marker)))
         # Not the same spot in each window. A new one may open under the pointer, and GLFW drops a repeated position.
         box = window.at(pad.BOX)
-        target = Target(
-            Roi.of(marker),
-            Point(box.x + 20 + number, box.centre.y),
-            marker.centre,
-            window=Identity(title="holdcue doctor"),
-        )
-        trouble = _run(
-            link, Job((MESSAGE,), target, Timing(0, 0.1), Hold("ready", hold_s=0.2, start_timeout_s=2.5, timeout_s=5))
-        )
+        at = Point(box.centre.x + number, box.centre.y)
+        target = Target(None, at, marker.centre, window=Identity(title="holdcue doctor"))
+        trouble = _run(link, Job((MESSAGE,), target, Timing(0, 0.1), Hold("auto", hold_s=0.4, timeout_s=20)))
         aimed, landed = (
             " and ".join(map(str, points)) or "nothing" for points in (target.points, dict.fromkeys(window.clicks))
         )

@@ -8,11 +8,11 @@ import time
 from engine.geometry import Point, Rect
 
 WIDTH, HEIGHT = 360, 220
-MARKER = Rect(280, 150, 60, 50)
-"""It is the send button too, and looks busy for a moment after a click."""
+MARKER = Rect(280, 146, 60, 44)
+"""It is the send button too, and after a click it empties the box and looks busy for a moment."""
 MARKER_RGB = (250, 20, 200)
 BOX = Rect(20, 56, 320, 80)
-_REPLY_S = 0.7
+_REPLY_S = 1.5
 
 
 def main(origin: Point | None, title: str) -> None:
@@ -51,7 +51,9 @@ def main(origin: Point | None, title: str) -> None:
             x, y = map(int, dpg.get_mouse_pos(local=False))
             _say(click=[x, y])
             answer_at = time.monotonic() + _REPLY_S if MARKER.contains(Point(x, y)) else answer_at
-        if text != (text := dpg.get_value("box")):
+        if time.monotonic() < answer_at:
+            dpg.set_value("box", "")
+        elif text != (text := dpg.get_value("box")) and text:
             _say(text=text)
         dpg.configure_item(marker, fill=(240, 255, 240) if time.monotonic() < answer_at else MARKER_RGB)
         time.sleep(0.015)

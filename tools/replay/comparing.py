@@ -9,7 +9,7 @@ from msgspec import structs
 from engine.message import BusMessage
 from engine.pixels.judge import Incomparable, Judge
 from engine.pixels.measures import Image
-from engine.queue.commands import Finished, Learnt, Note, Rejected, Started, Status
+from engine.queue.commands import Finished, Learnt, Note, Recognised, Rejected, Started, Status
 from engine.queue.events import Score, Tick
 from engine.queue.machine import Machine, step
 from ipc.messages import Envelope, Frame, Log
@@ -74,9 +74,12 @@ class _Session:
             self._evaluate(message, envelope.pixels)
         elif isinstance(message, Learnt):
             self._judge.learn(message.looks)
+        elif isinstance(message, Recognised):
+            self._judge.scanner.learn(message.looks)
         elif isinstance(message, Score) and (ours := self._scores.pop(message.id, None)):
             self.frames += 1
-            if len(ours.values) != len(message.values) or not all(map(math.isclose, ours.values, message.values)):
+            alike = len(ours.values) == len(message.values) and all(map(math.isclose, ours.values, message.values))
+            if not alike or ours.scan != message.scan:
                 raise _Differs(message, ours)
         if heard(envelope):
             self._step(envelope)
@@ -104,7 +107,7 @@ class _Session:
     def _evaluate(self, frame: Frame, pixels: bytes | memoryview) -> None:
         try:
             image = Image.from_bytes(pixels, frame.width, frame.height)
-            self._scores[frame.id] = self._judge.answer(frame.id, frame.probe, image, frame.hovered)
+            self._scores[frame.id] = self._judge.answer(frame.id, frame.probe, image, frame.hovered, frame.around)
         except Incomparable:
             return
         except Exception as error:

@@ -11,16 +11,18 @@ from engine.geometry import Monitor, Point, Rect, Window
 from engine.phrase import BadInput
 from engine.pixels.measures import Image
 from engine.pixels.suggest import suggest_roi
+from engine.pixels.view import View
 from engine.placement import OVERLAY_TITLE, PANEL_TITLE
 from engine.target import Identity, Target, check_target
 from ipc.client import Client
 from ipc.link import Link
-from ipc.messages import Mark, Marked, Screenshot, Shot
+from ipc.messages import Mark, Marked, Overlaid, Screenshot, Shot
 from ipc.pictures import view_of
 from ui.look.canvas import add_main_window
 from ui.look.viewport import Viewport, open_viewport
 from ui.overlay.marking import Marking
 from ui.overlay.painter import Painter
+from ui.overlay.pointing import Pointing
 from ui.words import Words
 
 _FRAME_S = 1 / 60
@@ -31,11 +33,15 @@ SPANS_MONITORS = sys.platform != "darwin"
 
 def main(bus: Client, mark: Mark) -> None:
     link = Link(bus)
-    screen, shot = _screenshot(link)
-    bounds = shot.bounds
+    view, shot = _screenshot(link, mark.frozen)
+    screen, bounds = view.image, shot.bounds
     assert link.board.screens
     monitors = link.board.screens.monitors
-    marking = Marking(_still_on_desktop(mark.offer, monitors), lambda at: _suggest(screen, bounds, at))
+    marking = (
+        Pointing(mark.offer, not link.board.running, view, shot.windows, monitors)
+        if mark.auto
+        else Marking(_still_on_desktop(mark.offer, monitors), lambda at: _suggest(screen, bounds, at))
+    )
     dpg.create_context()
     painter = Painter(screen, bounds, monitors, Words("zh" if mark.language == "zh" else "en"))
     places = deque([bounds] if SPANS_MONITORS else [monitor.bounds for monitor in monitors])
@@ -44,30 +50,33 @@ def main(bus: Client, mark: Mark) -> None:
     painter.offers_next_monitor = len(places) > 1
     viewport = _open_window(places[0])
     # A run that starts from elsewhere must not click on this window.
-    while dpg.is_dearpygui_running() and not (marking.closed or link.closing or link.board.running):
-        began = time.monotonic()
+    began = time.monotonic()
+    while dpg.is_dearpygui_running() and not (marking.closed or link.closing or link.board.acting):
+        elapsed, began = time.monotonic() - began, time.monotonic()
         x, y = dpg.get_mouse_pos(local=False)
         # The system may have put the window elsewhere, as macOS does to keep it below the menu bar.
         window = viewport.content()
         pointer = Point(window.x + int(x), window.y + int(y))
-        _take_input(marking, pointer)
+        _take_input(marking, pointer, elapsed)
         if len(places) > 1 and dpg.is_key_pressed(dpg.mvKey_Spacebar):
             places.rotate(-1)
             viewport.move(places[0])
         painter.paint(marking, pointer, Point(window.x, window.y))
         dpg.render_dearpygui_frame()
+        if dpg.get_frame_count() == 2:
+            link.send(Overlaid())
         list(link.drain())
         time.sleep(max(began + _FRAME_S - time.monotonic(), 0))
     link.send(Marked(marking.result and _identified(marking.result, shot.windows)))
 
 
-def _screenshot(link: Link) -> tuple[Image, Shot]:
-    link.send(Screenshot(0))
+def _screenshot(link: Link, frozen: bool) -> tuple[View, Shot]:
+    link.send(Screenshot(0, freeze="give" if frozen else ""))
     deadline = time.monotonic() + _SHOT_LIMIT_S
     while time.monotonic() < deadline:
         envelope = link.receive(1)
         if envelope and isinstance(shot := envelope.message, Shot) and envelope.pixels is not None:
-            return view_of(envelope).image, shot
+            return view_of(envelope), shot
     sys.exit(1)
 
 
@@ -83,7 +92,7 @@ def _still_on_desktop(offer: Target | None, monitors: tuple[Monitor, ...]) -> Ta
             check_target(offer, monitors)
     except BadInput:
         return None
-    return offer
+    return offer if offer and offer.roi else None
 
 
 def _suggest(screen: Image, bounds: Rect, at: Point) -> Rect:
@@ -107,16 +116,25 @@ def _enter_chord() -> str:
     return "+".join([*(name for key, name in names.items() if dpg.is_key_down(key)), "enter"])
 
 
-def _take_input(marking: Marking, pointer: Point) -> None:
+def _take_input(marking: Marking | Pointing, pointer: Point, elapsed: float) -> None:
+    entered = dpg.is_key_pressed(dpg.mvKey_Return) or dpg.is_key_pressed(dpg.mvKey_NumPadEnter)
+    if isinstance(marking, Pointing):
+        marking.pass_time(elapsed)
     if dpg.is_mouse_button_clicked(dpg.mvMouseButton_Left):
         marking.press(pointer)
-    marking.drag(pointer)
-    if not dpg.is_mouse_button_down(dpg.mvMouseButton_Left):
-        marking.release()
-    if dpg.is_key_pressed(dpg.mvKey_Return) or dpg.is_key_pressed(dpg.mvKey_NumPadEnter):
-        marking.enter(_enter_chord())
-    if dpg.is_key_pressed(dpg.mvKey_Tab):
-        marking.toggle_shape()
+    if isinstance(marking, Pointing):
+        if dpg.is_key_pressed(dpg.mvKey_C) or dpg.is_key_pressed(dpg.mvKey_T):
+            marking.choose("terminal" if dpg.is_key_pressed(dpg.mvKey_T) else "chat")
+        if entered:
+            marking.enter()
+    else:
+        marking.drag(pointer)
+        if not dpg.is_mouse_button_down(dpg.mvMouseButton_Left):
+            marking.release()
+        if entered:
+            marking.enter(_enter_chord())
+        if dpg.is_key_pressed(dpg.mvKey_Tab):
+            marking.toggle_shape()
     if dpg.is_key_pressed(dpg.mvKey_Back) or dpg.is_mouse_button_clicked(dpg.mvMouseButton_Right):
         marking.back()
     if dpg.is_key_pressed(dpg.mvKey_Escape):

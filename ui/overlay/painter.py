@@ -8,7 +8,9 @@ import numpy as np
 from engine.geometry import Monitor, Point, Rect, Roi, monitor_at
 from engine.pixels.measures import Image
 from ui.look.theme import ACCENT, CARD, FAINT, GOOD, INK, LINE, LINE_HEIGHTS, PAGE, WARN, Colour, Size, Theme
-from ui.overlay.marking import Marking, Step
+from ui.overlay.hints import Hint, marking_hint, pointing_hint
+from ui.overlay.marking import Marking
+from ui.overlay.pointing import Pointing
 from ui.words import Words
 
 _LENS_REACH, _LENS_ZOOM = 8, 8
@@ -33,7 +35,7 @@ class Painter:
             dpg.add_dynamic_texture(_LENS_SIDE, _LENS_SIDE, np.zeros(_LENS_SIDE**2 * 4, np.float32), tag="lens")
         dpg.add_viewport_drawlist(tag="overlay")
 
-    def paint(self, marking: Marking, pointer: Point, origin: Point) -> None:
+    def paint(self, marking: Marking | Pointing, pointer: Point, origin: Point) -> None:
         """`origin` is the window's own."""
         self._theme, self._origin = self._themes[monitor_at(pointer, self._monitors).scale], origin
         bounds = self._bounds
@@ -42,16 +44,41 @@ class Painter:
         dpg.draw_image(
             "screen", self._local(bounds.x, bounds.y), self._local(bounds.right, bounds.bottom), color=(165, 168, 178)
         )
+        screen = monitor_at(pointer, self._monitors).bounds
+        if isinstance(marking, Pointing):
+            self._paint_pointing(marking, pointer)
+            self._paint_hint(pointing_hint(marking, self._words), pointer, screen)
+        else:
+            self._paint_marks(marking)
+            self._paint_hint(marking_hint(marking, self._words), pointer, screen)
+            self._paint_lens(pointer, screen)
+        dpg.pop_container_stack()
+
+    def _paint_pointing(self, pointing: Pointing, pointer: Point) -> None:
+        px, words = self._theme.px, self._words
+        if outline := pointing.outline:
+            self._undim(outline.grown(2))
+            self._box(outline.grown(px(3)), color=ACCENT, thickness=px(3), rounding=px(8))
+            label = words("Terminal") if pointing.kind == "terminal" else words("Input box")
+            self._tag(outline.x + px(60), max(outline.y - px(32), self._bounds.y + px(28)), label, ACCENT)
+        if button := pointing.button:
+            self._box(button.grown(px(2)), color=GOOD, thickness=px(2), rounding=px(6))
+            self._tag(button.centre.x, button.y - px(30), words("Send"), GOOD)
+        if pointing.input:
+            dpg.draw_circle(self._local(pointing.input.x, pointing.input.y), px(6), color=PAGE, fill=ACCENT)
+        for kind, rect in pointing.choices.items():
+            label = words("A terminal") if kind == "terminal" else words("A chat box")
+            self._box(rect, color=ACCENT, fill=ACCENT if rect.contains(pointer) else CARD, rounding=px(8))
+            x = rect.centre.x - px(self._theme.width_of(label, "strong")) // 2
+            self._text(x, rect.centre.y - px(11), label, PAGE if rect.contains(pointer) else INK, "strong")
+
+    def _paint_marks(self, marking: Marking) -> None:
         if marking.roi:
             self._paint_roi(marking.roi)
         if marking.input:
             self._paint_point(marking.input, self._words("Input"), ACCENT)
         if isinstance(marking.send, Point):
             self._paint_point(marking.send, self._words("Send"), GOOD)
-        screen = monitor_at(pointer, self._monitors).bounds
-        self._paint_hint(marking, pointer, screen)
-        self._paint_lens(pointer, screen)
-        dpg.pop_container_stack()
 
     def _local(self, x: float, y: float) -> tuple[float, float]:
         return x - self._origin.x, y - self._origin.y
@@ -71,14 +98,18 @@ class Painter:
         self._box(Rect(x, y, width, px(22)), color=colour, fill=colour, rounding=px(5))
         self._text(x + px(7), y + px(1), text, PAGE, "small")
 
-    def _paint_roi(self, roi: Roi) -> None:
-        px, whole = self._theme.px, self._bounds
+    def _undim(self, roi: Rect) -> None:
+        whole = self._bounds
         corners = self._local(roi.x, roi.y), self._local(roi.right, roi.bottom)
         uv_min, uv_max = (
             ((x - whole.x) / whole.width, (y - whole.y) / whole.height)
             for x, y in ((roi.x, roi.y), (roi.right, roi.bottom))
         )
         dpg.draw_image("screen", *corners, uv_min=uv_min, uv_max=uv_max)
+
+    def _paint_roi(self, roi: Roi) -> None:
+        px = self._theme.px
+        self._undim(roi)
         if roi.shape == "circle":
             centre = self._local(roi.x + roi.width / 2, roi.y + roi.height / 2)
             dpg.draw_circle(centre, min(roi.width, roi.height) / 2, color=WARN, thickness=px(2), segments=64)
@@ -116,8 +147,8 @@ class Painter:
             lens.centre.x - px(self._theme.width_of(place, "small")) // 2, lens.bottom + px(2), place, INK, "small"
         )
 
-    def _paint_hint(self, marking: Marking, pointer: Point, screen: Rect) -> None:
-        px, lines = self._theme.px, self._hint(marking)
+    def _paint_hint(self, lines: Hint, pointer: Point, screen: Rect) -> None:
+        px = self._theme.px
         if self.offers_next_monitor:
             lines = (*lines[:3], f"{lines[3]}      {self._words('Space: next monitor')}")
         styles: tuple[tuple[Size, Colour], ...] = (("small", ACCENT), ("title", INK), ("body", INK), ("small", FAINT))
@@ -128,39 +159,3 @@ class Painter:
         self._box(card, color=LINE, fill=(*CARD, 248), rounding=px(12))
         for line, (size, colour), y in zip(lines, styles, (14, 34, 69, 104), strict=True):
             self._text(card.x + px(24), card.y + px(y), line, colour, size)
-
-    def _hint(self, marking: Marking) -> tuple[str, str, str, str]:
-        words = self._words
-        match marking.step:
-            case Step.REVIEW:
-                return (
-                    words("The last marks"),
-                    words("Are these still right?"),
-                    words("To mark anew, click inside the input box."),
-                    words("Enter: keep them      Esc: cancel"),
-                )
-            case Step.INPUT:
-                return (
-                    words("Step {step} of 3", step=1),
-                    words("Click inside the input box"),
-                    words("Each message is pasted there. This is a picture, so nothing is really clicked."),
-                    words("Esc: cancel"),
-                )
-            case Step.SEND:
-                return (
-                    words("Step {step} of 3", step=2),
-                    words("Click the send button"),
-                    words("If a key sends instead, press it now: Enter or Ctrl+Enter."),
-                    words("Backspace: back      Esc: cancel"),
-                )
-            case Step.ROI:
-                return (
-                    words("Step {step} of 3", step=3),
-                    words("Watch this button?")
-                    if marking.suggested
-                    else words("Drag around the region to watch (ROI)"),
-                    words("The send/stop button makes the best ROI. Drag to choose another region.")
-                    if marking.suggested
-                    else words("Choose something small that changes when the reply ends."),
-                    words("Enter: done      Tab: rectangle or circle      Backspace: back      Esc: cancel"),
-                )

@@ -11,6 +11,7 @@ from ipc.link import Link
 from ipc.messages import Shown
 from ui.look.canvas import Canvas
 from ui.look.theme import Theme
+from ui.panel import compact
 from ui.panel.drafts import Drafts
 from ui.panel.entries import Entries
 from ui.panel.file_page import FilePage
@@ -36,7 +37,7 @@ class Panel:
         self._outside = OutsideEditor()
         self._arrange()
         self._build()
-        self._pace = Pace(self._hear, lambda: model.page is Page.ASIDE or self._frame.attended)
+        self._pace = Pace(self._hear, lambda: model.page in (Page.ASIDE, Page.COVER) or self._frame.attended)
         self._announced = False
 
     def _build(self) -> None:
@@ -82,12 +83,18 @@ class Panel:
                 self._frame.roomy()
             case Page.ASIDE if self._frame.aside():
                 model.tend_errand()
+            case Page.COVER:
+                self._frame.cover()
             case Page.UNFINISHED if model.offer is None:
                 model.page = Page.SETUP
             case Page.UNFINISHED | Page.TOOLS | Page.LOOP:
                 self._frame.compact(None, 0)
             case Page.RUNNING:
-                self._frame.compact(model.running_target or (given.target if given else None), model.runs_seen)
+                job = model.board.started.job if model.board.started else given
+                if job and job.target and job.hold.rule == "auto":
+                    self._frame.beside_box(job.target, model.runs_seen, tall=model.queue.open)
+                else:
+                    self._frame.compact(job.target if job else None, model.runs_seen)
 
     def _describe(self) -> None:
         model, scale = self._model, self._canvas.theme.scale
@@ -102,7 +109,11 @@ class Panel:
             case Page.RUNNING if model.queue.open and model.queue.entries:
                 draw_queue(self._canvas, model, self._messages, model.queue.entries)
             case Page.RUNNING:
-                self._running.draw()
+                self._running.draw(short=height < compact.HEIGHT - 40)
+            case Page.COVER:
+                line = model.words("Getting ready to mark...")
+                x = (width - self._canvas.theme.width_of(line, "title")) / 2
+                self._canvas.text("cover", "main", x, 74, line, size="title")
             case Page.LOOP:
                 self._loop.draw()
             case Page.TOOLS:

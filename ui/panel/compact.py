@@ -3,6 +3,8 @@
 from ui.look.canvas import Box
 
 WIDTH, HEIGHT = 372, 484
+AUTO_HEIGHT = 340
+"""Of a run under `auto`, which must leave the box in sight wherever that goes."""
 EDGE = 14
 INNER = WIDTH - 2 * EDGE
 _GAP = 6

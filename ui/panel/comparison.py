@@ -1,4 +1,4 @@
-"""The window as it was and as it is, side by side, when a run has drifted."""
+"""What a paused run expected and what it sees, side by side."""
 
 from collections.abc import Mapping
 
@@ -8,7 +8,6 @@ import numpy as np
 from ipc.messages import Picture
 from ui.look.canvas import Box, Canvas
 from ui.look.theme import FAINT
-from ui.words import Words
 
 
 class Comparison:
@@ -16,9 +15,9 @@ class Comparison:
         self._canvas = canvas
         self._shown: dict[str, tuple[Picture, int]] = {}
 
-    def draw(self, box: Box, pictures: Mapping[str, Picture], words: Words) -> None:
+    def draw(self, box: Box, pictures: Mapping[str, Picture], captions: tuple[str, str]) -> None:
         canvas, (x, y, width, height) = self._canvas, box
-        for place, (slot, caption) in enumerate((("then", words("Then")), ("now", words("Now")))):
+        for place, (slot, caption) in enumerate(zip(("then", "now"), captions, strict=True)):
             picture, left = pictures[slot], x + place * (width + 6) / 2
             if slot not in self._shown or self._shown[slot][0] is not picture:
                 self._load(slot, picture)

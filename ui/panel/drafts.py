@@ -11,7 +11,7 @@ import msgspec
 
 from engine.files import jobs
 from engine.files.text import reason_of
-from engine.job import Job
+from engine.job import Hold, Job
 from engine.phrase import Phrase, say
 from ipc.home import folder, write_whole
 from ui.words import Language
@@ -22,7 +22,7 @@ EARLIER_DRAFTS = 20
 
 class Draft(msgspec.Struct, frozen=True):
     version: int = VERSION
-    job: Job = Job()
+    job: Job = Job(hold=Hold("auto"))
     """Its messages include the blank ones. Its target is the last marks, to be offered and never assumed."""
     language: Language | None = None
     """None follows the system."""

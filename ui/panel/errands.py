@@ -11,28 +11,35 @@ from engine.phrase import Phrase, say
 from engine.pixels import colour
 from engine.pixels.view import View
 from ipc.link import Link
+from ipc.messages import Mark
 
 POOR_SEPARATION = 0.03
 _REPAINT_S = 0.4
+_QUICK_REPAINT_S = 0.25
+"""Before marking, when a click would reach the real page."""
 _GIVE_UP_S = 10.0
 
 
 class Errand:
     """A request that is sent once what was under the panel has had time to repaint."""
 
-    def __init__(self, request: BusMessage, *, teaches: str = "", endless: bool = False) -> None:
-        self.request, self.teaches, self._endless = request, teaches, endless
+    def __init__(self, request: BusMessage, *, teaches: str = "", then: Mark | None = None) -> None:
+        self.request, self.teaches, self.then = request, teaches, then
         self._since: float | None = None
         self._sent = False
+
+    def send_now(self, link: Link) -> "Errand":
+        self._sent = True
+        link.send(self.request)
+        return self
 
     def tend(self, link: Link) -> bool:
         """Call for each frame in which the panel is aside. Returns whether an answer may still come."""
         self._since = self._since or time.monotonic()
         waited = time.monotonic() - self._since
-        if not self._sent and (self._endless or waited >= _REPAINT_S):
-            self._sent = True
-            link.send(self.request)
-        return self._endless or waited < _GIVE_UP_S
+        if not self._sent and waited >= (_QUICK_REPAINT_S if self.then else _REPAINT_S):
+            self.send_now(link)
+        return isinstance(self.request, Mark) or waited < _GIVE_UP_S
 
 
 def taught(looks: Looks, slot: str, screen: View) -> Looks:

@@ -131,7 +131,7 @@ class FilePage:
 
     def _open(self, path: Path) -> None:
         loaded = jobs.load(path, encoding=_ENCODINGS[self._encoding], split="lines" if self._lines else "dashes")
-        self._model.take(loaded.job, whole=path.suffix.lower() == ".toml")
+        self._model.take(loaded.job, whole=jobs.is_job_file(path))
         self._leave(
             *(loaded.notes or [say("Read {count} from {name}.", count=len(loaded.job.messages), name=path.name)])
         )

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from engine.geometry import Monitor, Point, Rect, enclosing, monitor_at
 from engine.phrase import say
-from engine.placement import MARGIN_PX, PANEL_TITLE, marks_to_clear, place
+from engine.placement import MARGIN_PX, PANEL_TITLE, marks_to_clear, place, places_to_clear
 from engine.queue.commands import Survey
 from engine.queue.events import Scene
 from engine.target import Target, input_area
@@ -38,6 +38,9 @@ class Frame:
         self._asks, self._next_ask = 0, 0.0
         self._attention: Attention | None = None
         self._roomy: Rect | None = None
+        self._box: Rect | None = None
+        self._covered = 0
+        """How often the box has moved to under the panel."""
         self._arranged: tuple[object, ...] = ()
 
     @property
@@ -88,29 +91,55 @@ class Frame:
             self.viewport.hide(enclosing(monitor.bounds for monitor in self._monitors))
         return self.viewport.hidden()
 
+    def cover(self) -> None:
+        if self._rearrange("cover"):
+            self.viewport.move(enclosing(monitor.bounds for monitor in self._monitors))
+
     def compact(self, target: Target | None, run: object) -> None:
         """In the corner, clear of the marks. It snaps anew for each `run`."""
-        if self._arranged == ("aside",):
-            here = self._roomy.centre if self._roomy else target.input if target else Point(0, 0)
-        else:
-            here = self.viewport.content().centre if self._arranged else target.input if target else Point(0, 0)
-        monitor = monitor_at(here, self._monitors)
-        scale = self._fitting_scale(monitor)
-        if not self._rearrange("compact", target, run, self._border, self._elders, scale):
+        monitor = self._monitor_for(target)
+        if not self._rearrange("compact", target, run, self._border, self._elders, self._fitting_scale(monitor)):
             return
-        self._rescale_roomy(scale)
-        width, height, border = round(compact.WIDTH * scale), round(compact.HEIGHT * scale), self._border
         obstacles = marks_to_clear(target) if target else []
-        spot = place(width + border.width, height + border.height, monitor.work_area, obstacles)
-        if self._elders and target:  # Along the bottom edge it would hide the paste.
-            obstacles.append(input_area(target, None, self._monitors))
+        band = (
+            [input_area(target, None, self._monitors)] if target else []
+        )  # Along the bottom edge it would hide the paste.
+        self._snap(monitor, compact.HEIGHT, [obstacles], band, told=bool(run))
+
+    def beside_box(self, target: Target, run: object, *, tall: bool) -> None:
+        """Off the window if there is room, and else clear of the box and of where it may go."""
+        monitor, status = self._monitor_for(target), self._link.board.status
+        running = self._link.board.running
+        window = (running and status.area) or (target.window and target.window.place) or monitor.bounds
+        box = (running and status.box) or target.box_place
+        self._covered += bool(box and box != self._box and self._arranged and box.overlap(self.viewport.content()))
+        self._box, scale = box, self._fitting_scale(monitor)
+        if self._rearrange("beside", run, self._border, self._elders, scale, tall, window, self._covered):
+            height = compact.HEIGHT if tall else compact.AUTO_HEIGHT
+            self._snap(monitor, height, places_to_clear(window, box, target.input), [], told=False)
+
+    def _monitor_for(self, target: Target | None) -> Monitor:
+        fallback = target.input if target else Point(0, 0)
+        if self._arranged in (("aside",), ("cover",)):
+            return monitor_at(self._roomy.centre if self._roomy else fallback, self._monitors)
+        return monitor_at(self.viewport.content().centre if self._arranged else fallback, self._monitors)
+
+    def _snap(self, monitor: Monitor, tall: int, wishes: list[list[Rect]], band: list[Rect], *, told: bool) -> None:
+        """It keeps clear of the first list of places that it can. A later panel keeps clear of the `band` too."""
+        self._rescale_roomy(scale := self._fitting_scale(monitor))
+        width, height, border = round(compact.WIDTH * scale), round(tall * scale), self._border
+        spots = [
+            (place(width + border.width, height + border.height, monitor.work_area, each), each) for each in wishes
+        ]
+        spot, obstacles = next((each for each in spots if each[0].clear), spots[-1])
+        obstacles = [*obstacles, *band]
         for _ in range(self._elders):
             obstacles.append(spot.frame)
             if (beside := place(spot.frame.width, spot.frame.height, monitor.work_area, obstacles)).clear:
                 spot = replace(beside, slid=False)
-        if run and not spot.clear:
+        if told and not spot.clear:
             log(say("The panel has no place that is clear of the marks. Move it away, or use --no-panel."), "warning")
-        elif run and spot.slid:
+        elif told and spot.slid:
             log(say("The panel slid away from the corner, where it would cover the ROI or a point."))
         content = Rect(spot.frame.x - border.x, spot.frame.y - border.y, width, height)
         self.viewport.move(content, (width, height), (width, height))

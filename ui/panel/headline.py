@@ -21,6 +21,8 @@ class Headline:
     def _headline(self, board: Board, words: Words) -> tuple[str, Colour]:
         if board.controls.holder != "automation":
             return words("Taken over"), WARN
+        if board.status.state is State.COUNTDOWN and board.rule == "auto" and not board.status.countdown_s:
+            return words("Having a first look"), ACCENT
         if board.status.state is State.COUNTDOWN:
             return words("Starting in {seconds}", seconds=max(math.ceil(board.status.countdown_s), 1)), ACCENT
         if board.running:
@@ -33,7 +35,7 @@ class Headline:
             "failed": (words("Idle, failed"), BAD),
         }[board.finished.outcome]
 
-    def draw(self, board: Board, words: Words, trouble: Phrase | None = None) -> None:
+    def draw(self, board: Board, words: Words, trouble: Phrase | None = None, height: float = 38) -> None:
         canvas = self._canvas
         status, (headline, colour) = board.status, self._headline(board, words)
         canvas.text("state", "main", EDGE, 9, headline, colour=colour, size="title")
@@ -45,7 +47,7 @@ class Headline:
         )
         done = status.total if board.finished and board.finished.outcome == "completed" else status.index - 1
         self._draw_bar(max(done, 0) / max(status.total, 1), ACCENT if colour == INK else colour)
-        pane = canvas.pane("now", "main", (EDGE, 57, INNER, 38), "bare")
+        pane = canvas.pane("now", "main", (EDGE, 57, INNER, height), "bare")
         if trouble := trouble or (board.finished.reason if board.finished else None):
             canvas.text("now.text", pane, 0, 0, words.of(trouble), colour=BAD, size="small", wrap=INNER)
         elif board.controls.holder != "automation":

@@ -5,15 +5,26 @@ from enum import Enum, auto
 import msgspec
 from msgspec import structs
 
+from engine.geometry import Point
 from engine.job import Hold, Job, Timing, require_messages, sendable
 from engine.looks import Looks
 from engine.phrase import BadInput, Phrase, say
-from engine.queue.commands import Finished, Recommendation, Rejected, Revised, Started, State, Status, Steered
-from engine.queue.events import Calibrate, Choice, Continuation, SetThreshold, Start
+from engine.queue.commands import (
+    Finished,
+    Recommendation,
+    Rejected,
+    Retargeted,
+    Revised,
+    Started,
+    State,
+    Status,
+    Steered,
+)
+from engine.queue.events import Calibrate, Choice, Continuation, Pause, Retarget, SetThreshold, Start
 from engine.target import Target, check_target
 from ipc.asks import Called
 from ipc.link import Link, no_answer
-from ipc.messages import Dismiss, Envelope, Mark, Marked, Screenshot, Shot, Snapshot, Unfinished
+from ipc.messages import Dismiss, Envelope, Mark, Marked, Overlaid, Screenshot, Shot, Snapshot, Unfinished
 from ipc.pictures import view_of
 from ui.panel.drafts import Draft, Drafts
 from ui.panel.entries import Entries
@@ -29,6 +40,8 @@ class Page(Enum):
     SETUP = auto()
     ASIDE = auto()
     """Out of the way, on an errand."""
+    COVER = auto()
+    """Over the whole desktop, taking the clicks while the overlay loads."""
     RUNNING = auto()
     TOOLS = auto()
     LOOP = auto()
@@ -42,7 +55,7 @@ class Model:
         self.link, self.board, self._drafts = link, link.board, drafts
         draft = drafts.opened
         job = options.job or draft.job
-        if job == Job(job.messages):  # A prompt file has no settings, so the last ones hold.
+        if options.prompts_only:  # A prompt file has no settings, so the last ones hold.
             job = Job(job.messages, timing=draft.job.timing, hold=draft.job.hold, looks=draft.job.looks)
         self.page = Page.UNFINISHED if options.offer else Page.SETUP
         if options.attached and self.board.tools.clients:
@@ -72,12 +85,23 @@ class Model:
 
     @property
     def job(self) -> Job:
-        return structs.replace(self.settings, messages=tuple(self.entries.texts[:-1]), looks=self.looks)
+        messages = tuple(self.entries.texts[:-1])
+        return structs.replace(self.settings, messages=messages, looks=self.looks, window_looks=None)
+
+    @property
+    def is_auto(self) -> bool:
+        return self.settings.hold.rule == "auto"
+
+    @property
+    def last_marks(self) -> Target | None:
+        """If they would serve the chosen rule."""
+        marks = self.settings.target
+        return marks if marks and (marks.roi or self.is_auto) else None
 
     @property
     def target(self) -> Target | None:
         """Marks that the user has confirmed for the next run."""
-        return self.settings.target if self._confirmed else None
+        return self.last_marks if self._confirmed else None
 
     @property
     def looks(self) -> Looks | None:
@@ -113,9 +137,7 @@ class Model:
         if not self.entries.count:
             return say("Write at least one message.")
         if self.target is None:
-            return (
-                say("Confirm the last marks, or mark anew.") if self.settings.target else say("Mark the target first.")
-            )
+            return say("Confirm the last marks, or mark anew.") if self.last_marks else say("Mark the target first.")
         try:
             check_target(self.target, self.board.screens.monitors)
         except BadInput as problem:
@@ -130,15 +152,25 @@ class Model:
                 # Marks serve one run. The next one needs them confirmed again.
                 self._confirmed, self._given_offer, self._going_on = False, None, None
                 self.show(Page.RUNNING)
+            case Retargeted(target), _:
+                self.settings = structs.replace(self.settings, target=target)
             case Called(summary=summary, acts=acts), _:
                 # Whoever loses the mouse must have Stop at hand. A mere look does not take the page away twice.
-                if (acts or not self.last_call) and not self.board.running and self.page not in (Page.ASIDE, Page.LOOP):
+                if (
+                    (acts or not self.last_call)
+                    and not self.board.running
+                    and self.page not in (Page.ASIDE, Page.COVER, Page.LOOP)
+                ):
                     self.show(Page.TOOLS)
                 self.last_call = summary
             case Marked(target), Mark():
                 self._marked(target)
+            case Shot(), Screenshot() if self._errand and self._errand.then:
+                self.page, self._errand = Page.COVER, Errand(self._errand.then).send_now(self.link)
+            case Overlaid(), Mark():
+                self.page = Page.ASIDE
             case Shot(), Screenshot() if self._errand and self.target and envelope.pixels:
-                looks = taught(self.looks or Looks(self.target.roi), self._errand.teaches, view_of(envelope))
+                looks = taught(self.looks or Looks(self.target.region), self._errand.teaches, view_of(envelope))
                 self.settings = structs.replace(self.settings, looks=looks)
                 self.show(Page.SETUP)
             case Recommendation(), Calibrate():
@@ -155,11 +187,16 @@ class Model:
     def tend_errand(self) -> None:
         """Call once the panel is out of the way."""
         if self._errand is None or not self._errand.tend(self.link):
-            self.page, self._errand = Page.SETUP, None
+            self.page, self._errand = Page.RUNNING if self.board.running else Page.SETUP, None
 
     def mark(self) -> None:
-        marks = self._going_on.job.target if self._going_on else self.settings.target
-        self._step_aside(Errand(Mark(marks, self.words.language), endless=True))
+        """Before a run, or in one under `auto`, which pauses meanwhile."""
+        job = self._going_on.job if self._going_on else self.settings
+        if self.board.running and self.board.started:
+            job = self.board.started.job
+            self.link.send(Pause())
+        mark = Mark(job.target, self.words.language, auto=job.hold.rule == "auto", frozen=True)
+        self._step_aside(Errand(Screenshot(0, borrows=True, freeze="keep"), then=mark))
 
     def teach(self, slot: str) -> None:
         self._step_aside(Errand(Screenshot(0), teaches=slot))
@@ -216,6 +253,10 @@ class Model:
             marks = structs.replace(marks, paste=_PASTE_CHORDS[place % len(_PASTE_CHORDS)])
             self.settings = structs.replace(self.settings, target=marks)
 
+    def send_with(self, send: Point | str) -> None:
+        if marks := self.settings.target:
+            self.settings = structs.replace(self.settings, target=structs.replace(marks, send=send))
+
     def number(self, name: str) -> float | None:
         value: float | None = getattr(getattr(self.settings, _table_of(name)), name)
         return value
@@ -257,11 +298,18 @@ class Model:
 
     def _marked(self, target: Target | None) -> None:
         start, self._going_on = self._going_on, None
-        self.show(Page.UNFINISHED if start else Page.SETUP)
-        if start and target:
-            self.link.send(structs.replace(start, job=structs.replace(start.job, target=target)))
-        elif target:
-            self.settings, self._confirmed = structs.replace(self.settings, target=target), True
+        self.show(Page.RUNNING if self.board.running else Page.UNFINISHED if start else Page.SETUP)
+        if target is None:
+            return
+        self.settings = structs.replace(self.settings, target=target)
+        if self.board.running:
+            self.link.send(Retarget(target))
+        elif start:
+            same_box = start.job.target is not None and start.job.target.box == target.box
+            job = structs.replace(start.job, target=target, window_looks=start.job.window_looks if same_box else None)
+            self.link.send(structs.replace(start, job=job))
+        else:
+            self._confirmed = True
 
 
 def _table_of(name: str) -> str:

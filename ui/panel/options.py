@@ -18,5 +18,7 @@ class PanelOptions:
     """Stands for the job's file."""
     offer: Unfinished | None = None
     """A run to continue, once the user has settled a doubt or confirmed the marks."""
+    prompts_only: bool = False
+    """The job is a prompt file's, and has no settings."""
     loop: bool = False
     """It is for a dev loop."""

@@ -6,7 +6,7 @@ from engine.queue.commands import State
 from engine.queue.events import Pause, PauseAfter, Resume, SendAgain, Skip, Stop
 from ui.look.canvas import Canvas
 from ui.look.theme import DIM, FAINT, Style
-from ui.panel.compact import EDGE, HEIGHT, INNER, row
+from ui.panel.compact import AUTO_HEIGHT, EDGE, HEIGHT, INNER, row
 from ui.panel.comparison import Comparison
 from ui.panel.headline import Headline
 from ui.panel.log_view import LogView
@@ -21,8 +21,10 @@ class RunningPage:
         self._headline, self._scope, self._log = Headline(canvas), Scope(canvas), log
         self._comparison = Comparison(canvas)
 
-    def draw(self) -> None:
+    def draw(self, *, short: bool) -> None:
         canvas, model, words = self._canvas, self._model, self._model.words
+        if short:
+            return self._draw_short()
         self._headline.draw(model.board, words, model.trouble)
         if model.board.running:
             self._draw_controls(100)
@@ -30,15 +32,37 @@ class RunningPage:
             self._draw_ways_on(100)
         self._draw_extras(141)
         if "now" in model.board.pictures and "then" in model.board.pictures:
-            self._comparison.draw((EDGE, 174, INNER, 123), model.board.pictures, words)
+            self._comparison.draw((EDGE, 174, INNER, 123), model.board.pictures, (words("Then"), words("Now")))
         else:
             self._draw_scope()
         self._log.draw("main", (EDGE, 303, INNER, HEIGHT - 303 - 49), model.board.log, words)
-        hotkey = model.board.ready.hotkey.title() if model.board.ready else ""
         notice = words("Do not move, resize or scroll the target window.")
         canvas.text("running.notice", "main", EDGE, HEIGHT - 43, notice, colour=DIM, size="small")
-        stops = words("{hotkey} stops a run from any window.", hotkey=hotkey)
-        canvas.text("running.hotkey", "main", EDGE, HEIGHT - 25, stops, colour=DIM, size="small")
+        return self._draw_hotkey(HEIGHT - 25)
+
+    def _draw_short(self) -> None:
+        canvas, model, words, board = self._canvas, self._model, self._model.words, self._model.board
+        y = 138 if board.status.reason or model.trouble else 100
+        self._headline.draw(board, words, model.trouble, y - 62)
+        (self._draw_controls if board.running else self._draw_ways_on)(y)
+        self._draw_extras(y + 41)
+        paused = board.status.state is State.PAUSED and board.controls.holder == "automation"
+        room = (EDGE, y + 72, INNER, AUTO_HEIGHT - y - 72 - (42 if paused else 31))
+        if "now" in board.pictures and "then" in board.pictures:
+            self._comparison.draw(room, board.pictures, (words("Expected"), words("Seen")))
+        else:
+            self._log.draw("main", room, board.log, words)
+        if not paused:
+            self._draw_hotkey(AUTO_HEIGHT - 25)
+        elif canvas.button(
+            "point", "main", row(AUTO_HEIGHT - 37, 28, 1)[0], words("Point at the box again"), size="small"
+        ):
+            model.mark()
+
+    def _draw_hotkey(self, y: float) -> None:
+        ready, words = self._model.board.ready, self._model.words
+        stops = words("{hotkey} stops a run from any window.", hotkey=ready.hotkey.title() if ready else "")
+        self._canvas.text("running.hotkey", "main", EDGE, y, stops, colour=DIM, size="small")
 
     def _draw_scope(self) -> None:
         canvas, model, words = self._canvas, self._model, self._model.words

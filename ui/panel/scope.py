@@ -48,7 +48,8 @@ class Scope:
             if (picture := board.pictures.get(slot)) != self._pictures.get(slot):
                 self._pictures[slot], changed = picture, True
                 dpg.set_value(
-                    self._textures[slot], self._texture(picture, bool(target and target.roi.shape == "circle"))
+                    self._textures[slot],
+                    self._texture(picture, bool(target and target.roi and target.roi.shape == "circle")),
                 )
         # A texture changes a frame late. Only one frame is added for that, or quick samples would leave no rest.
         self._followed_up = changed and not self._followed_up

@@ -7,6 +7,7 @@ from engine.target import Target
 from ui.look.canvas import Canvas
 from ui.look.theme import ACCENT, BAD, DIM, FAINT, GOOD, INK, WARN
 from ui.panel import waiting_card
+from ui.panel.extra_settings import ExtraSettings
 from ui.panel.message_list import MessageList
 from ui.panel.model import Model, Page
 from ui.panel.permissions_page import draw_permissions
@@ -22,16 +23,18 @@ class SetupPage:
 
     def draw(self, width: float, height: float) -> None:
         self._messages.read_editor(self._model.entries)
-        inner, y = width - 2 * _EDGE, height - _BELOW_LIST
+        extras = ExtraSettings(self._canvas, self._model, inner := width - 2 * _EDGE)
+        y = height - _BELOW_LIST - extras.height
         self._draw_header(width)
         self._draw_messages(inner, y)
         if self._model.board.permissions.missing:
             draw_permissions(self._canvas, self._model, (_EDGE, y + 10, inner, 132 + waiting_card.HEIGHT))
         else:
-            self._draw_target(inner, y + 10)
-            self._heading("waiting", y + 114, 3, self._model.words("Waiting for each reply"), True)
-            self._waiting.draw(_EDGE, y + 142, inner)
-        self._draw_start(inner, y + 150 + waiting_card.HEIGHT)
+            self._heading("waiting", y + 10, 2, self._model.words("Waiting for each reply"), True)
+            self._waiting.draw(_EDGE, y + 38, inner)
+            self._draw_target(inner, y + 48 + waiting_card.HEIGHT)
+        extras.draw(_EDGE, y + 150 + waiting_card.HEIGHT)
+        self._draw_start(inner, y + 150 + waiting_card.HEIGHT + extras.height)
 
     def _draw_header(self, width: float) -> None:
         canvas, model, words = self._canvas, self._model, self._model.words
@@ -77,7 +80,7 @@ class SetupPage:
 
     def _draw_target(self, inner: float, y: float) -> None:
         canvas, model, words = self._canvas, self._model, self._model.words
-        self._heading("target", y, 2, words("Target"), model.target is not None)
+        self._heading("target", y, 3, words("Target"), model.target is not None)
         card = canvas.pane("target", "main", (_EDGE, y + 28, inner, 66))
         if model.target:
             window, detail, label = model.target.window, self._describe(model.target), words("Mark again")
@@ -88,12 +91,13 @@ class SetupPage:
                 "paste", "main", (_EDGE + inner - size, y - 2, size, 26), paste, style="quiet", size="small"
             ):
                 model.next_paste_chord()
-        elif model.settings.target:
+        elif model.last_marks:
             title, label = words("The last marks are not confirmed"), words("Review marks")
             detail = words("See them on your screen, and keep them with Enter.")
         else:
             title, label = words("Not marked yet"), words("Mark target")
             detail = words("Point out the input box, the send button and the ROI.")
+            detail = words("Click once in the input box of a chat or a terminal.") if model.is_auto else detail
         width = canvas.button_width(label) + 6
         canvas.text(
             "target.state", card, 14, 11, canvas.fit(title, inner - width - 36), colour=GOOD if model.target else INK
@@ -106,6 +110,9 @@ class SetupPage:
             model.mark()
 
     def _describe(self, target: Target) -> str:
+        if self._model.is_auto or target.roi is None:
+            words, at = self._model.words, str(target.input)
+            return words("A chat box at {at}", at=at) if target.box else words("A terminal at {at}", at=at)
         return self._model.words(
             "Input {input} · Send {send} · ROI {width}×{height}",
             input=str(target.input),
@@ -120,21 +127,13 @@ class SetupPage:
             "During a run, leave the target window alone: do not move, resize or scroll it. "
             "The ROI must be something that changes when the reply ends."
         )
+        if model.is_auto:
+            notice = words(
+                "Start when no reply is coming and the box is empty. During a run, keep the window in sight: "
+                "you may move or resize it."
+            )
         canvas.text("notice", "main", _EDGE, y, notice, colour=FAINT, size="small", wrap=inner)
         obstacle = model.obstacle
-        if model.settings.on_event:  # It came with a job file, and nothing else here would show it.
-            canvas.text(
-                "on_event",
-                "main",
-                _EDGE + inner,
-                y - waiting_card.HEIGHT - 34,
-                canvas.fit(
-                    words("On events it runs: {command}", command=" ".join(model.settings.on_event)), inner / 2, "small"
-                ),
-                colour=WARN,
-                size="small",
-                right=True,
-            )
         if canvas.button(
             "start",
             "main",

@@ -1,5 +1,6 @@
 """The choice of rule, and the settings that go with it."""
 
+from engine.geometry import Point
 from engine.job import RuleName
 from ui.look.canvas import Canvas
 from ui.look.theme import FAINT, GOOD, WARN, Style
@@ -11,6 +12,10 @@ HEIGHT = 150
 _PAD = 14
 
 
+def _style(chosen: bool) -> Style:
+    return "chosen" if chosen else "plain"
+
+
 class WaitingCard:
     def __init__(self, canvas: Canvas, model: Model) -> None:
         self._canvas, self._model = canvas, model
@@ -20,19 +25,27 @@ class WaitingCard:
         canvas, model, words = self._canvas, self._model, self._model.words
         card, inner = canvas.pane("waiting", "main", (x, y, width, HEIGHT)), width - 2 * _PAD
         labels: dict[RuleName, str] = {
-            "ready": words("Ready (recommended)"),
-            "change": words("Change"),
+            "auto": words("Auto (recommended)"),
+            "change": words("Classic"),
+            "ready": words("Ready"),
             "settle": words("Settle"),
         }
         left = float(_PAD)
         widths = [canvas.button_width(label, "small") for label in labels.values()]
         spare = (inner + 6 - sum(widths)) / len(widths) - 6
         for (rule, label), needed in zip(labels.items(), widths, strict=True):
-            style: Style = "chosen" if rule == model.job.hold.rule else "plain"
+            style = _style(rule == model.job.hold.rule)
             if canvas.button(f"rule.{rule}", card, (left, 11, needed + spare, 30), label, style=style, size="small"):
                 model.choose(rule=rule)
             left += needed + spare + 6
         match model.job.hold.rule:
+            case "auto":
+                hint, warns = (
+                    words("One click in the input box is all. It sees by itself when a reply has ended."),
+                    False,
+                )
+                self._draw_sending(card)
+                own = ("hold_s", words("Hold (s)"))
             case "ready":
                 hint, warns = self._assess()
                 self._draw_teaching(card, inner)
@@ -51,6 +64,25 @@ class WaitingCard:
         )
         others = (("countdown_s", words("Countdown")), ("cool_s", words("Cool-down")), ("timeout_s", words("Timeout")))
         self._draw_numbers(card, inner, (own, *others))
+
+    def _draw_sending(self, card: str) -> None:
+        canvas, model, words, marks = self._canvas, self._model, self._model.words, self._model.target
+        send = marks.send if marks else "enter"
+        ways: dict[str, tuple[str, Point | str | None]] = {
+            "enter": ("Enter", "enter"),
+            "chord": ("Ctrl+Enter", "ctrl+enter")
+            if send == "enter" or isinstance(send, Point)
+            else (send.title(), send),
+            "button": (words("The button"), send if isinstance(send, Point) else marks.button_place if marks else None),
+        }
+        canvas.text("send.label", card, _PAD, 78, words("Send with"), colour=FAINT, size="small")
+        left = _PAD + canvas.theme.width_of(words("Send with"), "small") + 10
+        for name, (label, way) in ways.items():
+            width, style = canvas.button_width(label, "small"), _style(way == send)
+            box, enabled = (left, 73, width, 29), bool(marks and way)
+            if canvas.button(f"send.{name}", card, box, label, style=style, size="small", enabled=enabled) and way:
+                model.send_with(way)
+            left += width + 6
 
     def _assess(self) -> tuple[str, bool]:
         model = self._model

@@ -63,6 +63,8 @@ class Words:
             "unchanged": self("Unchanged"),
             "moving": self("Changing"),
             "still": self("Still"),
+            "ready": self("Ready"),
+            "missing": self("Box not found"),
         }.get(name, name)
 
 

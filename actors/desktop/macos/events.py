@@ -9,7 +9,7 @@ import Quartz
 from actors.desktop.macos import keys
 from actors.desktop.macos.screens import pointer
 from engine.geometry import Point
-from engine.keys import Button
+from engine.keys import Button, Shortcuts
 from engine.phrase import Problem, say
 
 _FIRST_BUTTON = 256
@@ -25,6 +25,7 @@ _ARRIVES_WITHIN_S = 0.2
 
 class MacHands:
     paste_chord: tuple[str, ...] = ("cmd", "v")
+    shortcuts = Shortcuts(("cmd", "a"), ("cmd", "c"), paste_chord)
 
     def __init__(self) -> None:
         self._flags = 0

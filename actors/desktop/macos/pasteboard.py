@@ -24,5 +24,8 @@ class MacClipboard:
             self.clear()
             AppKit.NSPasteboard.generalPasteboard().setString_forType_(text, AppKit.NSPasteboardTypeString)
 
+    def write_selection(self, text: str) -> None:
+        """There is none here."""
+
     def clear(self) -> None:
         AppKit.NSPasteboard.generalPasteboard().clearContents()

@@ -34,6 +34,9 @@ class Win32Clipboard:
     def write(self, text: str) -> None:
         _patiently(lambda: pyperclip.copy(text))
 
+    def write_selection(self, text: str) -> None:
+        """There is none here."""
+
     def clear(self) -> None:
         self.write("")
 

@@ -11,7 +11,7 @@ from actors.desktop.win32 import processes
 from actors.desktop.win32.api import Input, KeyInput, MouseInput, user32
 from actors.desktop.win32.screens import owner_of, pointer, top_window_at
 from engine.geometry import Point
-from engine.keys import PUNCTUATION, Button
+from engine.keys import PUNCTUATION, Button, Shortcuts
 from engine.phrase import Problem, say
 
 _LEFT, _RIGHT, _MIDDLE = 1, 2, 4
@@ -36,6 +36,7 @@ def virtual_key(name: str) -> int:
 
 class Win32Hands:
     paste_chord: tuple[str, ...] = ("ctrl", "v")
+    shortcuts = Shortcuts(terminal_paste=("shift", "insert"))
 
     def __init__(self) -> None:
         self._integrity = processes.integrity_of(os.getpid())

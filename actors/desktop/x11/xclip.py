@@ -27,6 +27,9 @@ class X11Clipboard:
     def write(self, text: str) -> None:
         pyperclip.copy(text)
 
+    def write_selection(self, text: str) -> None:
+        pyperclip.copy(text, primary=True)  # type: ignore[call-arg]
+
     @connected()
     def clear(self) -> None:
         display = connect()

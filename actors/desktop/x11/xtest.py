@@ -14,7 +14,7 @@ from Xlib.protocol import rq
 from actors.desktop.x11.connection import connect, connected
 from actors.desktop.x11.nudging import Nudger
 from engine.geometry import Point
-from engine.keys import Button
+from engine.keys import Button, Shortcuts
 from engine.phrase import Problem, say
 
 _BUTTONS = 256
@@ -44,6 +44,7 @@ class _UseXkb(rq.ReplyRequest):
 
 class X11Hands:
     paste_chord: tuple[str, ...] = ("ctrl", "v")
+    shortcuts = Shortcuts()
 
     def __init__(self) -> None:
         self._display: Any = connect()

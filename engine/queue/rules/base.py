@@ -11,8 +11,8 @@ from engine.queue.waiting import Waiter, Watch
 
 
 class Rule(ABC):
-    state_before_idle = State.SENDING
-    """What the run calls itself while it finds the window for a message."""
+    follows_window = False
+    """It finds the box by itself, so the window may move, and the user may point at the box again in mid-run."""
 
     def __init__(self, run: Run, guard: Guard, waiter: Waiter) -> None:
         self.run, self.guard, self.waiter = run, guard, waiter
@@ -25,11 +25,22 @@ class Rule(ABC):
     @abstractmethod
     def target(self) -> InputTarget: ...
 
+    @property
+    def state_before_idle(self) -> State:
+        """What the run calls itself while it finds the window for a message."""
+        return State.SENDING
+
     def begin(self, *, pasted: bool) -> None:  # noqa: B027
         """At Start. A continuation's index is above 1, or its first message is `pasted` already."""
 
     async def preview(self) -> None:  # noqa: B027
         """A few times a second in the countdown."""
+
+    def window_found(self) -> None:  # noqa: B027
+        """The guard has a window, which may be another one than before."""
+
+    def marked_again(self) -> None:  # noqa: B027
+        """The run has new marks."""
 
     async def wait_until_idle(self) -> None:  # noqa: B027
         """Before a paste."""
@@ -44,7 +55,7 @@ class Rule(ABC):
     async def watch_reply(self, sent: Outgoing | None) -> Watch:
         """Straight after a send, or with None, after a screen rule's click."""
 
-    async def is_still_in_box(self) -> bool:
+    async def is_still_in_box(self, last: Outgoing) -> bool:
         """For Send again, which must not paste the text on top of itself."""
         return False
 

@@ -36,10 +36,10 @@ class _Difference(Watch):
         run = self.run
         self.next_in = 1 / run.job.timing.sample_hz
         if run.state is State.COOLING:
-            await Measure(Probe(run.marks.roi, keep=REFERENCE, show="reference"))
+            await Measure(Probe(run.marks.region, keep=REFERENCE, show="reference"))
             run.state = State.WAITING_HOLD
             return False
-        (diff,) = (await Measure(Probe(run.marks.roi, against=(REFERENCE,), show="live"))).values
+        (diff,) = (await Measure(Probe(run.marks.region, against=(REFERENCE,), show="live"))).values
         self.hits = hits_after(self.hits, diff, run.threshold)
         run.emit(Sample(run.index, diff, run.threshold, self.hits))
         run.note(say("diff {diff}, hits {hits}/{needed}", diff=f"{diff:.4f}", hits=self.hits, needed=run.job.hold.hits))

@@ -30,7 +30,7 @@ class Settle(Rule):
 
     async def before_send(self, text: Outgoing) -> None:
         await self.target.regain_focus()
-        await Measure(Probe(self.run.marks.roi, keep=_LAST, show="reference"))
+        await Measure(Probe(self.run.marks.region, keep=_LAST, show="reference"))
 
     async def watch_reply(self, sent: Outgoing | None) -> Watch:
         self.reply_pending = False
@@ -44,7 +44,7 @@ class _Quiet(Watch):
 
     async def sample(self) -> bool:
         run, quiet_s = self.run, self.run.job.hold.quiet_s
-        (diff,) = (await Measure(Probe(run.marks.roi, "colour", (_LAST,), keep=_LAST, show="live"))).values
+        (diff,) = (await Measure(Probe(run.marks.region, "motion", (_LAST,), keep=_LAST, show="live"))).values
         if diff and not self._changed:
             run.note(say("The ROI has changed. Waiting for it to be still."))
             self._changed = True

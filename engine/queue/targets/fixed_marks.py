@@ -67,13 +67,14 @@ class FixedMarks:
     async def send(self, text: Outgoing) -> None:
         send = self._run.marks.send
         if isinstance(send, Point):
-            return await Act(text.step("send"), Click(send))
+            await Act(text.step("send"), Click(send))
+            return
 
         async def press() -> None:
             await self.regain_focus()
             await Act(text.step("send"), Press(parse_chord(send)))
 
-        return await self._run.in_one_go(press)
+        await self._run.in_one_go(press)
 
     async def cool_down(self, *, blur: bool = False) -> float:
         """Take the pointer off the button, and with `blur` the focus too. Returns what is left of the cool-down."""

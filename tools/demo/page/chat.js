@@ -5,11 +5,17 @@ const DEFAULTS = {
   // How the page looks
   dark: false,
   corner: false,     // The composer sits in the bottom right corner.
+  centred: false,    // The composer starts in the middle, and drops after the first message.
+  grows: false,      // The box grows with its text.
+  clock: false,      // A clock ticks in the header.
+  avatar: false,     // The latest reply has an avatar that never stops moving.
   hover: false,      // The button lights up under the pointer, and a tooltip overlaps it.
   title: "",         // The browser's own tooltip, which is a window.
   ring: false,       // The button and the composer show a focus ring.
   threeLooks: false, // The button is grey while the box is empty.
   enterSends: false,
+  ctrlEnterSends: false,
+  picker: false,     // While the text ends in an @name, Enter picks the name instead of sending.
   // How a paste goes
   pasteLateMs: 0,
   deaf: false,       // It never shows.
@@ -23,6 +29,8 @@ const DEFAULTS = {
   gapMs: 0,          // Twice, the button looks idle for this long, as between tool calls.
   spinner: false,
   equal: false,      // The busy button differs from the idle one only in hue.
+  neverBusy: false,  // The button keeps its idle look.
+  stopSign: false,   // A separate Stop shows in the header.
   banner: null,      // The reply ends in a notice. See showBanner.
   script: [],        // For each message in turn, options in place of these.
 };
@@ -77,6 +85,8 @@ function fill(text, file = "") {
 
 function refresh() {
   send.classList.toggle("empty", !box.value && !attached);
+  box.style.height = "";
+  if (chosen.grows) box.style.height = `${Math.min(box.scrollHeight, 300)}px`;
 }
 
 function submit() {
@@ -88,6 +98,7 @@ function submit() {
   if (!text) return report("empty");
   if (now.stuck || send.disabled) return report("ignored");
   report("message", { text });
+  document.body.classList.remove("centred");
   bubble(text, "mine");
   fill("");
   count.value = `${++received} received`;
@@ -121,6 +132,8 @@ function startReply(text, { startMs, replyMs, stallMs, gapMs, spinner, equal, ba
 }
 
 function showBusy(busy, { spinner = false, equal = false } = {}) {
+  document.getElementById("stop").hidden = !(busy && chosen.stopSign);
+  if (chosen.neverBusy) return;
   send.classList.toggle("busy", busy && !equal);
   send.classList.toggle("equal", busy && equal);
   send.classList.toggle("spinning", busy && spinner && !equal);
@@ -154,7 +167,9 @@ function showBanner({ text, button, stays, then }) {
 function reset(given) {
   endReply();
   chosen = { ...DEFAULTS, ...given };
-  for (const name of ["hover", "corner", "dark", "ring", "threeLooks"]) document.body.classList.toggle(name, chosen[name]);
+  for (const name of ["hover", "corner", "centred", "avatar", "dark", "ring", "threeLooks"]) {
+    document.body.classList.toggle(name, chosen[name]);
+  }
   send.title = chosen.title;
   transcript.replaceChildren();
   fill("");
@@ -176,11 +191,12 @@ function upload(text, ms) {
 send.addEventListener("click", submit);
 box.addEventListener("input", refresh);
 box.addEventListener("keydown", (event) => {
-  if (chosen.enterSends && event.key === "Enter" && !event.shiftKey) {
-    event.preventDefault();
-    submit();
-  }
+  if (event.key !== "Enter" || event.shiftKey || !(event.ctrlKey ? chosen.ctrlEnterSends : chosen.enterSends)) return;
+  event.preventDefault();
+  if (chosen.picker && /@\w+$/.test(box.value)) fill(`${box.value}.md `);
+  else submit();
 });
+setInterval(() => (document.getElementById("clock").value = chosen.clock ? new Date().toLocaleTimeString() : ""), 200);
 box.addEventListener("paste", (event) => {
   const [text, { deaf, uploadMs, pasteLateMs }] = [event.clipboardData.getData("text/plain"), options()];
   report("paste", { length: text.length, early: reply !== null });
@@ -209,4 +225,5 @@ orders.onmessage = ({ data }) => {
   const answer = () => report("obeyed", { token: order.token, box: attached + box.value, busy: reply !== null });
   requestAnimationFrame(() => requestAnimationFrame(answer));
 };
-reset(JSON.parse(new URLSearchParams(location.search).get("options") ?? "{}"));
+// It opens as real chats do.
+reset({ centred: true, enterSends: true, ...JSON.parse(new URLSearchParams(location.search).get("options") ?? "{}") });

@@ -19,10 +19,12 @@ from engine.queue.requests import Measure
 from engine.queue.rules.base import Rule
 from engine.queue.rules.ready.watches import AFTER_PASTE, CLICKED, STILL_S, IdleLook, Knowledge, Reply, holds_paste
 from engine.queue.run import Run
+from engine.queue.scanning import WindowScans
 from engine.queue.targets.base import LOOK_EVERY_S
 from engine.queue.targets.fixed_marks import FixedMarks
 from engine.queue.waiting import Stopwatch, Waiter, Watch
 from engine.target import HOVER_REACH_PX
+from engine.window_looks import WindowLooks
 
 PROBATION = 0.4
 """As a share of `start_timeout_s`."""
@@ -35,8 +37,9 @@ _LAST = "last"
 class Ready(Rule):
     def __init__(self, run: Run, guard: Guard, waiter: Waiter) -> None:
         super().__init__(run, guard, waiter)
-        taught, roi = run.job.looks, run.marks.roi
+        taught, roi = run.job.looks, run.marks.region
         self.known = Knowledge(taught if taught and taught.roi == roi else Looks(roi))
+        self._scans = WindowScans(run, guard, WindowLooks())
 
     @cached_property
     def target(self) -> FixedMarks:
@@ -52,7 +55,7 @@ class Ready(Rule):
             run.note(say("No idle look is known for these marks, so the wait will need Skip."), "warning")
 
     async def preview(self) -> None:
-        await Measure(Probe(self.run.marks.roi, show="live" if self.known.looks.idle else "reference"))
+        await Measure(Probe(self.run.marks.region, show="live" if self.known.looks.idle else "reference"))
 
     async def wait_until_idle(self) -> None:
         if not self.known.looks.idle:
@@ -61,14 +64,14 @@ class Ready(Rule):
         elif self.unwatched:
             await self.target.park()
             self.run.state = State.WAITING_HOLD
-            await self.waiter.until_ended(IdleLook(self.run, reply_pending=self.reply_pending))
+            await self.waiter.until_ended(IdleLook(self.run, self._scans, reply_pending=self.reply_pending))
             self.reply_pending = False
         self.unwatched = False
 
     async def after_focus(self) -> None:
         marks = self.run.marks
         if not self.known.focused_look:
-            if marks.roi.grown(HOVER_REACH_PX).contains(marks.input):
+            if marks.region.grown(HOVER_REACH_PX).contains(marks.input):
                 await self.target.park()
             await self._learn_idle_look()
             self.known.focused_look = True
@@ -82,9 +85,9 @@ class Ready(Rule):
         self.unwatched = self.reply_pending = False
         # A clicked button keeps the focus, and with it a ring that the idle look lacks.
         cooling = await self.target.cool_down(blur=sent is not None and isinstance(self.run.marks.send, Point))
-        return Reply(self.run, self.target, self.known, sent, cooling)
+        return Reply(self.run, self._scans, self.target, self.known, sent, cooling)
 
-    async def is_still_in_box(self) -> bool:
+    async def is_still_in_box(self, last: Outgoing) -> bool:
         known = self.known
         return bool(known.clicked and known.focused_look) and await holds_paste(self.target, known)
 
@@ -94,7 +97,7 @@ class Ready(Rule):
 
     async def _learn_idle_look(self) -> None:
         run, began, stopwatch = self.run, self.run.clock, Stopwatch(self.run)
-        probe = Probe(run.marks.roi, "colour", (_LAST, "idle", "busy"), keep=_LAST, show="live", export=True)
+        probe = Probe(run.marks.region, "colour", (_LAST, "idle", "busy"), keep=_LAST, show="live", export=True)
         while True:
             moved, from_idle, from_busy = (score := await Measure(probe)).values
             look = "moving" if moved or (from_idle and not from_busy) else "still"
@@ -114,7 +117,7 @@ class Ready(Rule):
 
     async def _wait_until_armed(self, length: int) -> None:
         run, began, stopwatch = self.run, self.run.clock, Stopwatch(self.run)
-        probe = Probe(run.marks.roi, "colour", (CLICKED, "armed"), keep=CLICKED, show="live", export=True)
+        probe = Probe(run.marks.region, "colour", (CLICKED, "armed"), keep=CLICKED, show="live", export=True)
         patience, told = run.job.hold.start_timeout_s, False
         # An ROI that includes the text never looks the same twice, so only a possible upload gets the long wait.
         still_s = patience if self.known.looks.armed and length >= SHORT_PASTE_CHARS else PROBATION * patience

@@ -14,8 +14,9 @@ from engine.queue.commands import Doubted, Learnt, Probe, Sample, State
 from engine.queue.outgoing import Outgoing
 from engine.queue.requests import Measure
 from engine.queue.run import Run
+from engine.queue.scanning import ALARM_S, ONE_PLACE_ALARM_S, WindowScans
 from engine.queue.targets.fixed_marks import BEFORE_PASTE, FixedMarks
-from engine.queue.waiting import Watch
+from engine.queue.waiting import Stopwatch, Watch
 
 CLICKED, AFTER_PASTE = "clicked", "filled"
 STILL_S = 0.4
@@ -24,6 +25,7 @@ _HOLDS_PASTE = 0.5
 _LASTING_S = 0.4
 _FADED_S = 0.8
 _HOVER_PATIENCE_S = 5.0
+_SCAN_EVERY_S = 1.5
 
 
 @dataclass
@@ -47,16 +49,37 @@ def _period(run: Run) -> float:
     return min(max(run.job.hold.hold_s / 10, 0.04), 0.2)
 
 
-class IdleLook(Watch):
+class _RoiWatch(Watch):
+    def __init__(self, run: Run, scans: WindowScans) -> None:
+        super().__init__(run)
+        self._scans, self._not_idle, self._next_scan = scans, Stopwatch(run), 0.0
+
+    async def check_alarm(self, *, idle: bool) -> None:
+        """A Stop button may stand still for an hour, so it is the whole window that must be still."""
+        run, scans, lasted = self.run, self._scans, self._not_idle.lasted(idle)
+        if idle or lasted < _SCAN_EVERY_S:
+            run.alarm = None
+        elif run.clock >= self._next_scan:
+            await scans.look(show="")
+            self._next_scan = run.clock + _SCAN_EVERY_S + scans.next_in(keen=True, tireless=True)
+            stuck = min(lasted, scans.still_for) >= ALARM_S or min(lasted, scans.same_places_for) >= ONE_PLACE_ALARM_S
+            reason = say(
+                "The window has come to rest, but the ROI does not look idle. The run goes on when it does. "
+                "If the button has moved, stop and mark it again, or use the rule auto."
+            )
+            run.alarm = reason if stuck else None
+
+
+class IdleLook(_RoiWatch):
     """Before a paste, when a reply may be under way."""
 
-    def __init__(self, run: Run, *, reply_pending: bool) -> None:
-        super().__init__(run)
+    def __init__(self, run: Run, scans: WindowScans, *, reply_pending: bool) -> None:
+        super().__init__(run, scans)
         self._reply_pending, self._busy = reply_pending, False
 
     async def sample(self) -> bool:
         run, hold = self.run, self.run.job.hold
-        (diff,) = (await Measure(Probe(run.marks.roi, "colour", ("idle",), show="live"))).values
+        (diff,) = (await Measure(Probe(run.marks.region, "colour", ("idle",), show="live"))).values
         if diff and not self._busy:
             run.note(
                 say(
@@ -67,21 +90,24 @@ class IdleLook(Watch):
         self._busy, self.next_in = bool(diff), _period(run)
         lasted = self.stopwatch.lasted(look := "busy" if diff else "idle")
         run.emit(Sample(run.index, diff, look=look, held_s=round(lasted, 1)))
+        await self.check_alarm(idle=not diff)
         if diff and lasted >= STILL_S:
             self._reply_pending = False
         return not diff and lasted >= max(hold.hold_s, hold.start_timeout_s if self._reply_pending else 0)
 
 
-class Reply(Watch):
-    def __init__(self, run: Run, target: FixedMarks, known: Knowledge, sent: Outgoing | None, cooling: float) -> None:
-        super().__init__(run)
+class Reply(_RoiWatch):
+    def __init__(
+        self, run: Run, scans: WindowScans, target: FixedMarks, known: Knowledge, sent: Outgoing | None, cooling: float
+    ) -> None:
+        super().__init__(run, scans)
         self._target, self._known, self._sent = target, known, sent
         self._began, self._cooled_at = run.clock, run.clock + cooling
         self._started = self._checked = False
 
     async def sample(self) -> bool:
         run, hold, known = self.run, self.run.job.hold, self._known
-        probe = Probe(run.marks.roi, "colour", ("idle", CLICKED, "armed", "busy"), show="live", notice_hover=True)
+        probe = Probe(run.marks.region, "colour", ("idle", CLICKED, "armed", "busy"), show="live", notice_hover=True)
         from_idle, from_clicked, from_armed, from_busy = (score := await Measure(probe)).values
         unknown = "hover" if score.hovered else "busy"
         look = "idle" if not from_idle else unknown if from_clicked and from_armed else "armed"
@@ -92,6 +118,7 @@ class Reply(Watch):
             run.note(say("The reply has started"))
             self._went()
         run.state, self.next_in = State.WAITING_HOLD if cooled else State.COOLING, _period(run)
+        await self.check_alarm(idle=look == "idle")
         if look == "hover" and lasted >= _HOVER_PATIENCE_S:
             await self._target.park()
             self.restart()

@@ -1,0 +1,77 @@
+"""Choosing the kind of target, and which wait comes when."""
+
+from engine import terminals
+from engine.phrase import say
+from engine.queue.commands import State
+from engine.queue.guarding import Guard
+from engine.queue.outgoing import Outgoing
+from engine.queue.rules.auto.watches import FirstLook, Reply
+from engine.queue.rules.base import Rule
+from engine.queue.run import Run
+from engine.queue.scanning import WindowScans
+from engine.queue.targets.chat_box import ChatBox
+from engine.queue.targets.terminal import Terminal
+from engine.queue.waiting import Waiter, Watch
+from engine.window_looks import WindowLooks
+
+
+class Auto(Rule):
+    follows_window = True
+
+    def __init__(self, run: Run, guard: Guard, waiter: Waiter) -> None:
+        super().__init__(run, guard, waiter)
+        self._scans = WindowScans(run, guard, WindowLooks(run.marks.box))
+        self._chat, self._terminal = ChatBox(run, self._scans), Terminal(run, guard, self._scans)
+        self._has_sent = self._forced = False
+
+    @property
+    def target(self) -> ChatBox | Terminal:
+        return self._terminal if self._scans.kind == "terminal" else self._chat
+
+    @property
+    def state_before_idle(self) -> State:
+        if not self.unwatched:
+            return State.SENDING
+        return State.WAITING_HOLD if self._has_sent or self.reply_pending else State.COUNTDOWN
+
+    def begin(self, *, pasted: bool) -> None:
+        run, scans = self.run, self._scans
+        scans.looks = (run.job.window_looks if pasted or run.index > 1 else None) or scans.looks
+        scans.remember()
+        if run.job.drift:
+            run.note(say("Under auto, drift adds nothing: the run pauses whenever the box is not recognised."))
+
+    def window_found(self) -> None:
+        window, scans = self.guard.window, self._scans
+        kind = self.run.marks.kind or ("terminal" if window and terminals.is_terminal(window) else "chat")
+        if kind == "terminal" != scans.kind:
+            self.run.note(say("The target is a terminal"))
+        scans.kind = kind
+
+    def marked_again(self) -> None:
+        self._scans.looks = WindowLooks(self.run.marks.box)
+        self._scans.remember()
+
+    async def wait_until_idle(self) -> None:
+        forced, self._forced = self._forced, False
+        if not self.unwatched and not forced:
+            return
+        if self._has_sent or self.reply_pending:
+            watch: Watch = Reply(self.run, self._scans, self._chat, None, expected=self.reply_pending, forced=forced)
+        else:
+            watch = FirstLook(self.run, self._scans, forced=forced)
+        await self.waiter.until_ended(watch)
+        self.unwatched = self.reply_pending = False
+
+    async def watch_reply(self, sent: Outgoing | None) -> Watch:
+        self.unwatched = self.reply_pending = False
+        self._has_sent, self.run.state = True, State.COOLING
+        return Reply(self.run, self._scans, self._chat, sent, expected=True)
+
+    async def is_still_in_box(self, last: Outgoing) -> bool:
+        if self._scans.kind == "terminal":
+            return last.doubted
+        return await self.run.in_one_go(lambda: self._chat.read(last, click=True)) == "same"
+
+    def skip_wait(self) -> None:
+        self._forced = True

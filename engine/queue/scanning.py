@@ -1,0 +1,119 @@
+"""Scanning the target window in a run: how long it has been still, leaving out the places that always move."""
+
+import itertools
+from typing import Literal
+
+from msgspec import structs
+
+from engine.geometry import Point, Rect, Roi, enclosing, monitor_at
+from engine.queue.commands import Probe, Recognised
+from engine.queue.guarding import Guard
+from engine.queue.requests import Measure
+from engine.queue.run import Run
+from engine.queue.scans import Scan, Scanning
+from engine.queue.waiting import Stopwatch
+from engine.target import Kind
+from engine.window_looks import WindowLooks
+
+ALARM_S = 20.0
+"""A window that is still but not ready for this long gets a person's attention."""
+ONE_PLACE_ALARM_S = 300.0
+"""And so does one in which only the same places have moved."""
+_BUSY_EVERY_S = 1.0
+_PIXELS_A_SECOND = 5_000_000
+_KEEN_EVERY_S = (0.23, 0.31, 0.37)
+"""Uneven, or a spinner might always be caught in the same position."""
+_MOST_PLACES = 32
+_RESTED_S = 10.0
+
+
+class WindowScans:
+    def __init__(self, run: Run, guard: Guard, looks: WindowLooks) -> None:
+        self._run, self._guard = run, guard
+        self.looks = looks
+        self.kind: Kind | None = None
+        self.last = Scan()
+        self.still_for = 0.0
+        self.same_places_for = 0.0
+        """How long it is since anything moved in a new place."""
+        self.share_moving = 0.0
+        """Of the scans in that time."""
+        self._places: list[Rect] = []
+        self._moves = self._spreads = self._streak = 0
+        self._counts = (0, 0)
+        self._still, self._confined = Stopwatch(run), Stopwatch(run)
+        self._restless_at: dict[Rect, float] = {}
+        self._keen = itertools.cycle(_KEEN_EVERY_S)
+
+    @property
+    def area(self) -> Rect:
+        return self._guard.area
+
+    @property
+    def places(self) -> tuple[Rect, ...]:
+        """Where it has moved lately, from the window's top left."""
+        return tuple(self._places)
+
+    def remember(self, **changes: object) -> None:
+        self.looks = structs.replace(self.looks, **changes)
+        self._run.emit(Recognised(self.looks))
+
+    def leave_out_moving_places(self) -> None:
+        """With room beside them for a clock's slower digits."""
+        wider = (Rect(each.x - 64, each.y - 10, each.width + 128, each.height + 20) for each in self._places)
+        self.remember(restless=(*self.looks.restless, *wider)[-_MOST_PLACES:])
+        self.forget_places()
+
+    def forget_places(self) -> None:
+        self._places, self._spreads = [], self._spreads + 1
+
+    def in_window(self, rect: Rect) -> Rect:
+        return rect.moved(-self.area.x, -self.area.y)
+
+    def next_in(self, *, keen: bool, tireless: bool = False) -> float:
+        """A window that is plainly busy is looked at less often, and a large one less still."""
+        rest = max(_BUSY_EVERY_S, self._guard.area.area / _PIXELS_A_SECOND)
+        return next(self._keen) if keen and (tireless or self._streak < 2) else rest
+
+    async def look(
+        self, then: Literal["", "learn", "baseline"] = "", show: Literal["", "live", "now"] = "live"
+    ) -> Scan:
+        run, guard = self._run, self._guard
+        scale = monitor_at(guard.input, run.turn.monitors).scale
+        asked = Scanning(self.kind, guard.window.id if guard.window else 0, guard.input, scale, then, self._button())
+        scan = (await Measure(Probe(Roi.of(guard.area), show=show, scan=asked))).scan or Scan()
+        self.last = scan = structs.replace(scan, moved=self._without_restless(scan.moved))
+        self._note(scan.moved)
+        if scan.box:
+            guard.found_box(scan.box, scan.clicks)
+        return scan
+
+    def _button(self) -> Point | None:
+        marks = self._run.marks
+        at = marks.send if isinstance(marks.send, Point) else marks.roi.centre if marks.roi else None
+        return at and at.moved(self._guard.input.x - marks.input.x, self._guard.input.y - marks.input.y)
+
+    def _without_restless(self, moved: tuple[Rect, ...]) -> tuple[Rect, ...]:
+        """A place that has come to rest was not one that always moves, and may have been a spinner."""
+        clock, restless = self._run.clock, self.looks.restless
+        self._restless_at = {
+            place: clock if any(map(place.overlap, moved)) else self._restless_at.get(place, clock)
+            for place in restless
+        }
+        if (kept := tuple(each for each in restless if clock - self._restless_at[each] < _RESTED_S)) != restless:
+            self.remember(restless=kept)
+        return tuple(each for each in moved if not any(place.encloses(each) for place in restless))
+
+    def _note(self, moved: tuple[Rect, ...]) -> None:
+        self._moves, self._streak = self._moves + bool(moved), self._streak + 1 if moved else 0
+        self.still_for = self._still.lasted(self._moves)
+        new = [each for each in moved if not any(place.grown(12).encloses(each) for place in self._places)]
+        if new:
+            # What moved once, some time ago, does not always move.
+            near = [place for place in self._places if any(place.grown(48).overlap(each) for each in moved)]
+            places = [*near, *new]
+            self._places = places if len(places) <= _MOST_PLACES else [enclosing(places)]
+            self._spreads, self._counts = self._spreads + 1, (0, 0)
+        self.same_places_for = self._confined.lasted(self._spreads)
+        self._counts = (self._counts[0] + bool(moved), self._counts[1] + 1)
+        self.share_moving = self._counts[0] / self._counts[1]

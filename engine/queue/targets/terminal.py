@@ -1,0 +1,100 @@
+"""A terminal. It gets no click if its window can be activated, and no key but its paste keys, a space and the send."""
+
+from engine import terminals
+from engine.geometry import Point
+from engine.keys import parse_chord
+from engine.pasting import has_control_characters, opens_picker
+from engine.phrase import say
+from engine.queue.commands import Activate, Click, Copy, Paste, Press
+from engine.queue.guarding import Guard
+from engine.queue.outgoing import NotPasted, Outgoing
+from engine.queue.requests import Act
+from engine.queue.run import Run
+from engine.queue.scanning import WindowScans
+from engine.queue.targets.base import AFTER_CLICK_S, LOOK_EVERY_S
+
+_BEFORE_ENTER_S = 0.4
+"""Of stillness. Some agents take an Enter that comes straight after a paste for a part of it."""
+_SETTLE_LIMIT_S = 3.0
+
+
+class Terminal:
+    def __init__(self, run: Run, guard: Guard, scans: WindowScans) -> None:
+        self._run, self._guard, self._scans = run, guard, scans
+
+    async def focus(self, text: Outgoing) -> None:
+        window = self._guard.window
+        if window and terminals.is_terminal(window):
+            await Act("focus", Activate(window.id))
+        else:  # It is a pane, and the window's focus may be in an editor.
+            await Act("focus", Click(self._guard.input))
+        await self._run.sleep(AFTER_CLICK_S)
+
+    async def check_empty(self, text: Outgoing) -> None:
+        """The wait before has seen the input line as it was. Select All and Copy would be keys to the program."""
+        if has_control_characters(text.text):
+            reason = say(
+                "Message {index} holds a control character, which a terminal may take for a key. Skip it.",
+                index=self._run.index,
+            )
+            await self._run.ask_user(reason)
+        await self._scans.look("baseline")
+
+    async def paste(self, text: Outgoing) -> None:
+        window = self._guard.window
+        for_selection = terminals.selection_paste_keys(window) if window else None
+        keys = self._run.marks.paste or for_selection
+        # A last line break would send it, where the program does not ask for bracketed paste.
+        await Act("copy", Copy(text.text.rstrip(), selection=for_selection is not None))
+        await Act(text.step("paste"), Paste(parse_chord(keys) if keys else None, terminal=True))
+
+    async def check_contents(self, text: Outgoing) -> None:
+        run, scans = self._run, self._scans
+        if not await self._shows_within(run.job.hold.start_timeout_s):
+            text.unseen = True
+            await run.ask_user(
+                say(
+                    "Message {index} did not show in the terminal. If something there asks a question, answer it. "
+                    "Resume pastes the message again.",
+                    index=run.index,
+                )
+            )
+            text.unseen = False
+            if not await self._shows_within(0):
+                raise NotPasted
+        await self._settle()
+        if not scans.looks.line and (line := (await scans.look("learn")).line_look):
+            scans.remember(line=line)
+        if opens_picker(text.text.rstrip()):  # As a key, since some agents trim what is pasted.
+            await self._press(Act("check", Press(("space",))), text)
+            await self._shows_within(1)
+            await self._settle()
+
+    async def send(self, text: Outgoing) -> None:
+        send = self._run.marks.send
+        await self._press(
+            Act(text.step("send"), Press(parse_chord("enter" if isinstance(send, Point) else send))), text
+        )
+
+    async def _press(self, keys: Act, text: Outgoing) -> None:
+        async def attempt() -> None:
+            if not self._run.has_focus:
+                await self.focus(text)
+            await keys
+
+        await self._run.in_one_go(attempt)
+
+    async def _shows_within(self, limit_s: float) -> bool:
+        run, began = self._run, self._run.clock
+        while True:
+            await run.sleep(max(LOOK_EVERY_S, (run.clock - began) / 10))
+            if (await self._scans.look()).moved:
+                return True
+            if run.clock - began >= limit_s:
+                return False
+
+    async def _settle(self) -> None:
+        limit = self._run.clock + _SETTLE_LIMIT_S
+        while self._scans.still_for < _BEFORE_ENTER_S and self._run.clock < limit:
+            await self._run.sleep(_BEFORE_ENTER_S / 2)
+            await self._scans.look()
