@@ -51,12 +51,12 @@ class Scanner:
         moved = self._moved(frame, last, asked)
         if last is None or last.view.image.bgra.shape != view.image.bgra.shape:
             self._pane = self._box = None
-        elif asked.then != "learn" and self._still_holds(frame, last, moved):
+        elif asked.purpose != "learn" and self._still_holds(frame, last, moved):
             return self._answer(frame, asked, moved)
         at = (asked.at or view.bounds.centre).moved(-view.bounds.x, -view.bounds.y)
         if asked.kind:
             self._recognised = (self._scan_chat if asked.kind == "chat" else self._scan_terminal)(frame, asked, at)
-        self._found_at_rest = not moved and asked.then != "learn"
+        self._found_at_rest = not moved and asked.purpose != "learn"
         return self._answer(frame, asked, moved)
 
     def _still_holds(self, frame: _Frame, last: _Frame, moved: tuple[Rect, ...]) -> bool:
@@ -72,9 +72,10 @@ class Scanner:
         return False
 
     def _answer(self, frame: _Frame, asked: Scanning, moved: tuple[Rect, ...]) -> Scan:
+        moved = self._moved(frame, self._baseline, asked) if asked.purpose == "compare" else moved
         found = (asked.kind and self._recognised) or Scan()
         self._recognised = self._recognised and structs.replace(self._recognised, box_look=None, line_look=None)
-        self._last, self._baseline = frame, frame if asked.then == "baseline" else self._baseline
+        self._last, self._baseline = frame, frame if asked.purpose == "baseline" else self._baseline
         return self._on_desktop(structs.replace(found, moved=moved, restored=self._restored(frame, moved)), frame)
 
     def comparison(self) -> tuple[Image | None, Image]:
@@ -119,7 +120,7 @@ class Scanner:
         if found is None:
             self._box = None
             return Scan()
-        self._box, look = found.box, input_box.look_of(image, found, scale) if asked.then == "learn" else None
+        self._box, look = found.box, input_box.look_of(image, found, scale) if asked.purpose == "learn" else None
         clicks = tuple(each for each in found.clicks if not any(cover.contains(each) for cover in frame.hidden))
         return Scan((), (), found.box, clicks, found.ready, found.button, found.button_look, box_look=look)
 
@@ -140,7 +141,7 @@ class Scanner:
         image = frame.view.in_points().bgra
         self._pane = pane = self._pane or input_line.pane_at(image, at, asked.scale)
         now = _uncovered(image, pane, frame.hidden)
-        if asked.then == "learn" and (before := self._baseline) and before.view.bounds == frame.view.bounds:
+        if asked.purpose == "learn" and (before := self._baseline) and before.view.bounds == frame.view.bounds:
             hidden = [*frame.hidden, *before.hidden]
             then, now = (_uncovered(each, pane, hidden) for each in (before.view.in_points().bgra, image))
             return Scan(line_look=input_line.learn_line(then, now, at.moved(-pane.x, -pane.y), asked.scale))

@@ -190,7 +190,7 @@ class MessageQueue:
     def _send_again(self, token: str) -> bool:
         run, message = self.run, self.delivery.message
         unsent = [each for each in self._texts if each.place is not Place.SENT and not (each.unseen and run.halt)]
-        if message.place is Place.QUEUE and run.index > 1:
+        if message.place is Place.QUEUE and run.index > 1 and unsent == [message]:
             run.index -= 1
         elif unsent:
             run.turn.reject(say("Message {index} has not gone out yet.", index=run.index), token)

@@ -18,7 +18,7 @@ class NotPasted(Exception):
     """The paste never showed, and the user has asked for another."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Outgoing:
     text: str = ""
     """A message's is read from the queue at the last moment."""

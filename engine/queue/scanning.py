@@ -10,7 +10,7 @@ from engine.queue.commands import Probe, Recognised
 from engine.queue.guarding import Guard
 from engine.queue.requests import Measure
 from engine.queue.run import Run
-from engine.queue.scans import Scan, Scanning
+from engine.queue.scans import Purpose, Scan, Scanning
 from engine.queue.waiting import Stopwatch
 from engine.target import Kind
 from engine.window_looks import WindowLooks
@@ -75,12 +75,10 @@ class WindowScans:
         rest = max(_BUSY_EVERY_S, self._guard.area.area / _PIXELS_A_SECOND)
         return next(self._keen) if keen and (tireless or self._streak < 2) else rest
 
-    async def look(
-        self, then: Literal["", "learn", "baseline"] = "", show: Literal["", "live", "now"] = "live"
-    ) -> Scan:
+    async def look(self, purpose: Purpose = "", show: Literal["", "live", "now"] = "live") -> Scan:
         run, guard = self._run, self._guard
         scale = monitor_at(guard.input, run.turn.monitors).scale
-        asked = Scanning(self.kind, guard.window.id if guard.window else 0, guard.input, scale, then, self._button())
+        asked = Scanning(self.kind, guard.window.id if guard.window else 0, guard.input, scale, purpose, self._button())
         scan = (await Measure(Probe(Roi.of(guard.area), show=show, scan=asked))).scan or Scan()
         self.last = scan = structs.replace(scan, moved=self._without_restless(scan.moved))
         self._note(scan.moved)

@@ -8,6 +8,9 @@ from engine.geometry import Point, Rect
 from engine.target import Kind
 from engine.window_looks import BoxLook, LineLook
 
+Purpose = Literal["", "learn", "baseline", "compare"]
+"""Give the box's or the line's look too; keep this frame as the one before a paste; or compare with that one."""
+
 TITLE = Rect(0, -100, 1, 1)
 """Stands for the window's title among the places that moved."""
 
@@ -19,8 +22,7 @@ class Scanning(Struct, frozen=True, omit_defaults=True):
     at: Point | None = None
     """Where the box or the input line was last known to be."""
     scale: float = 1.0
-    then: Literal["", "learn", "baseline"] = ""
-    """Also give the box's or the line's look, or keep this frame as the one before a paste."""
+    purpose: Purpose = ""
     button: Point | None = None
     """Where the user says that the send button is."""
 

@@ -1,62 +1,58 @@
-"""Random controls and late answers, against a model of the fence and of a chat box."""
+"""Random controls and late answers under every rule, against a model of the fence and of a chat."""
 
-from hypothesis import given, settings
+import random
+from collections import Counter
+
+import pytest
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from msgspec import structs
 
-from engine.job import Timing
+from engine.job import Hold, Job, Timing
 from engine.queue import events
-from engine.queue.commands import Finished, Gesture, Started, State
+from engine.queue.commands import Finished, Gesture, Passed, Started, State, Steered
+from engine.queue.ledger import Ledger
 from engine.queue.machine import wake_at
-from tests.support.world import TARGET, World
+from engine.screen_rule import ScreenRule
+from tests.support.pretend_chat import BANNER, TERMINAL, PretendChat
+from tests.support.world import TARGET, WINDOW
 
 MESSAGES = ("one", "two", "three")
-QUICK = Timing(countdown_s=0, cool_s=0.2, sample_hz=10)
+QUICK = Timing(countdown_s=0, cool_s=0.2, sample_hz=4)
+SCREEN_RULES = [(), (ScreenRule(BANNER[0], click_text=BANNER[1]),), (ScreenRule(BANNER[0], send_text="go on"),)]
 
 
-class Desk(World):
+class Desk(PretendChat):
     """Requests are carried out in one move and answered in another, so controls can come between."""
 
-    def __init__(self, send):
+    def __init__(self, window):
         self.fence, self.answers, self.heard = 0, [], []
-        self.clipboard, self.box, self.focused, self.received = "", "", False, []
-        self.target = structs.replace(TARGET, send=send)
-        super().__init__()
-        self.diff = 1.0
+        super().__init__((1.5, "busy", "text"), window=window)
 
     def control(self, event):
         self.send(event)
-        self.focused = False  # The user has clicked the panel.
-        if not isinstance(event, events.Resume):
-            self.fence = self.seq
+        if isinstance(event, events.Pause | events.Stop):
+            self.focused, self.fence = False, self.seq  # The user has clicked the panel.
 
     def carry_out(self):
         request = self.unanswered.pop(0)
-        if isinstance(request, Gesture) and request.epoch <= self.fence:
-            self.answers.append(events.Refused(request.id))
-            return
-        match getattr(request, "step", None):
-            case "copy":
-                self.clipboard = request.action.text
-            case "focus":
-                self.focused = True
-            case "paste":
-                assert self.focused
-                self.box += self.clipboard
-            case "send":
-                assert self.focused or not isinstance(self.target.send, str)
-                self.received.append(self.box)
-                self.box = ""
-        self.answers.append(self.answer_to(request))
+        refused = isinstance(request, Gesture) and request.epoch <= self.fence
+        self.answers.append(events.Refused(request.id) if refused else self.answer_to(request))
 
     def play(self, move):
         match move:
             case "pause":
                 self.control(events.Pause())
             case "resume" if self.state is State.PAUSED:
+                if "Empty it" in str(self.status.reason):
+                    self.box = ""
                 self.control(events.Resume())
             case "stop":
                 self.control(events.Stop())
+            case "skip" | "again" if "Empty it" not in str(self.status.reason):
+                self.control(events.Skip(move) if move == "skip" else events.SendAgain(move))
+                if "Empty it" in str(self.status.reason):
+                    self.box = ""
             case "carry out" if self.unanswered:
                 self.carry_out()
             case "answer" if self.answers:
@@ -64,37 +60,79 @@ class Desk(World):
                 self.send(self.heard[-1])
             case "echo" if self.heard:
                 self.send(self.heard[-1])
-            case "tick" if (due := wake_at(self.machine)) is not None and not self.machine.request:
+            case "tick" if (due := wake_at(self.machine)) is not None and not (self.unanswered or self.answers):
                 self.now = max(self.now, due)
                 self.send(events.Tick())
             case "work":
                 for each in ("carry out", "answer", "tick"):
                     self.play(each)
-        awaited = [r for r in self.unanswered if isinstance(r, Gesture)]
-        assert len(awaited) + sum(isinstance(a, events.Done | events.Refused) for a in self.answers) <= 1
+            case "work on":
+                for _ in range(8):
+                    self.play("work")
+        awaited = [each for each in self.unanswered if isinstance(each, Gesture)]
+        assert len(awaited) + sum(isinstance(each, events.Done | events.Refused) for each in self.answers) <= 1
 
 
-MOVES = st.sampled_from(["work"] * 6 + ["carry out", "answer", "tick", "echo", "pause", "resume", "resume"])
+ORDINARY = ["work"] * 4 + ["work on"] * 2 + ["carry out", "answer", "tick", "echo", "pause", "resume", "resume"]
 
 
-@settings(max_examples=300)
-@given(
-    moves=st.lists(MOVES, min_size=30, max_size=200),
-    stop_at=st.none() | st.integers(0, 120),
-    send=st.sampled_from([TARGET.send, "enter"]),
-)
-def test_no_step_is_repeated_or_skipped(moves, stop_at, send):
-    desk = Desk(send)
-    desk.start(*MESSAGES, target=desk.target, timing=QUICK)
-    at_stop = None
-    for number, move in enumerate([*moves, "resume", *["work"] * 200]):
-        if number == stop_at and desk.state is not State.IDLE:
-            desk.play("stop")
-            at_stop = (list(desk.received), desk.box)
+def moves_from(choices):
+    """From one seed, since Hypothesis takes ten times as long to draw such a list as the scheduler does to play it."""
+    return st.builds(
+        lambda seed, count: random.Random(seed).choices(choices, k=count), st.integers(), st.integers(30, 150)
+    )
+
+
+def played(rule, window, moves, send, screen_rules, stop_at=None):
+    desk = Desk(window)
+    desk.banners, hold = 2 * bool(screen_rules), Hold(rule, hold_s=0.5, start_timeout_s=2, quiet_s=1)
+    desk.send(events.Start(Job(MESSAGES, structs.replace(TARGET, send=send), QUICK, hold, rules=screen_rules)))
+    for move in moves[:stop_at]:
         desk.play(move)
-        assert tuple(desk.received) == MESSAGES[: len(desk.received)]
-    assert len(desk.of(Started)) == 1
-    if at_stop:
-        assert (desk.received, desk.box) == at_stop and desk.of(Finished) == [Finished("stopped")]
+    if stop_at is not None and desk.state is not State.IDLE:
+        desk.play("stop")
+        desk.at_stop = (list(desk.received), desk.box)
+    for _ in range(300):
+        if desk.state is State.IDLE and not desk.unanswered:
+            break
+        desk.play("resume")
+        desk.play("work on")
+    assert len(desk.of(Started)) == 1 and "unfocused" not in desk.mistakes and "copied" not in desk.mistakes
+    return desk
+
+
+every_rule = pytest.mark.parametrize(
+    ("rule", "window"),
+    [("change", WINDOW), ("ready", WINDOW), ("settle", WINDOW), ("auto", WINDOW), ("auto", TERMINAL)],
+    ids=["change", "ready", "settle", "auto", "auto-terminal"],
+)
+SENDS, RULES = st.sampled_from([TARGET.send, "enter"]), st.sampled_from(SCREEN_RULES)
+
+
+@every_rule
+@settings(max_examples=80, phases=[Phase.generate])
+@given(moves_from(ORDINARY), st.none() | st.integers(0, 100), SENDS, RULES)
+def test_no_step_is_repeated_or_skipped(rule, window, moves, stop_at, send, screen_rules):
+    desk = played(rule, window, moves, send, screen_rules, stop_at)
+    own = tuple(text for text in desk.received if text != "go on")
+    assert own == MESSAGES[: len(own)] and not desk.mistakes
+    ledger = Ledger()
+    for envelope in desk.tape:
+        ledger.hear(envelope.message)
+    assert ledger.progress.first - 1 == len(own) or (ledger.progress.doubt and ledger.progress.first == len(own))
+    if hasattr(desk, "at_stop"):
+        assert (desk.received, desk.box) == desk.at_stop and desk.of(Finished) == [Finished("stopped")]
     else:
-        assert tuple(desk.received) == MESSAGES and desk.of(Finished) == [Finished("completed")]
+        assert own == MESSAGES and desk.of(Finished) == [Finished("completed")]
+
+
+@every_rule
+@settings(max_examples=80, phases=[Phase.generate])
+@given(moves_from([*ORDINARY, "skip", "again"]), SENDS, RULES)
+def test_only_skip_leaves_a_message_out_and_only_send_again_repeats_one(rule, window, moves, send, screen_rules):
+    desk = played(rule, window, moves, send, screen_rules)
+    counts = Counter(text for text in desk.received if text != "go on")
+    skipped = {MESSAGES[each.index - 1] for each in desk.of(Passed) if each.skipped}
+    assert set(MESSAGES) - skipped <= set(counts) <= set(MESSAGES)
+    assert counts.total() - len(counts) <= desk.of(Steered).count(Steered("again"))
+    assert desk.of(Finished) == [Finished("completed")]

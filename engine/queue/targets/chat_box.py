@@ -73,7 +73,10 @@ class ChatBox:
         patience = run.job.hold.start_timeout_s
         while (waited := run.clock - began) < (6 if shown and self._scans.last.moved else 1) * patience:
             await run.sleep(max(LOOK_EVERY_S, waited / 10))
-            shown |= await self._moved_near_box()
+            if shown:
+                await self._scans.look()
+            else:
+                shown = await self._changed_near_box()
             if not shown and waited < _READ_ANYWAY_S:  # Reading it back takes the clipboard from under a slow paste.
                 continue
             found = await run.in_one_go(lambda: self.read(text))
@@ -135,8 +138,8 @@ class ChatBox:
         await self._run.ask_user(reason)
         text.unseen = False
 
-    async def _moved_near_box(self) -> bool:
-        scan = await self._scans.look()
+    async def _changed_near_box(self) -> bool:
+        scan = await self._scans.look("compare")
         near = self._scans.in_window(scan.box.grown(_NEAR_BOX_PX)) if scan.box else None
         return any(near is None or near.overlap(each) for each in scan.moved)
 

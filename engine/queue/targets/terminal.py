@@ -67,7 +67,6 @@ class Terminal:
             scans.remember(line=line)
         if opens_picker(text.text.rstrip()):  # As a key, since some agents trim what is pasted.
             await self._press(Act("check", Press(("space",))), text)
-            await self._shows_within(1)
             await self._settle()
 
     async def send(self, text: Outgoing) -> None:
@@ -88,13 +87,13 @@ class Terminal:
         run, began = self._run, self._run.clock
         while True:
             await run.sleep(max(LOOK_EVERY_S, (run.clock - began) / 10))
-            if (await self._scans.look()).moved:
+            if (await self._scans.look("compare")).moved:
                 return True
             if run.clock - began >= limit_s:
                 return False
 
     async def _settle(self) -> None:
-        limit = self._run.clock + _SETTLE_LIMIT_S
-        while self._scans.still_for < _BEFORE_ENTER_S and self._run.clock < limit:
+        run, began = self._run, self._run.clock
+        while min(self._scans.still_for, run.clock - began) < _BEFORE_ENTER_S and run.clock - began < _SETTLE_LIMIT_S:
             await self._run.sleep(_BEFORE_ENTER_S / 2)
             await self._scans.look()

@@ -1,0 +1,162 @@
+"""The scheduler's world with a chat in it, which every rule can look at. How it looks is a function of time."""
+
+import zlib
+
+from msgspec import structs
+
+from engine.geometry import Point, Rect
+from engine.locating.matching import find
+from engine.looks import Look
+from engine.pasting import contents
+from engine.queue import events
+from engine.queue.commands import (
+    Activate,
+    Capture,
+    Click,
+    Copy,
+    Gesture,
+    Learnt,
+    Paste,
+    Press,
+    Read,
+    ReadBack,
+    Recognised,
+    Survey,
+)
+from engine.queue.scans import Scan
+from engine.target import Target
+from engine.window_looks import BoxLook, Cutout, LineLook, WindowLooks
+from tests.support.lines import laid_out
+from tests.support.world import TARGET, WINDOW, World
+
+POINT_ONLY = Target(input=TARGET.input)
+TERMINAL = structs.replace(WINDOW, app="Alacritty")
+SPINNER, CLOCK = Rect(20, 400, 8, 12), Rect(900, 10, 9, 12)
+BANNER = ("It hit a limit.", "Carry on")
+
+
+class PretendChat(World):
+    def __init__(self, *reply, window=WINDOW):
+        """A reply is stretches of (seconds, the button's look, what moves: "text", "spinner" or None)."""
+        self.reply = reply or ((3, "busy", "text"),)
+        self.clipboard, self.box, self.focused, self.received, self.mistakes = "", "", False, [], []
+        self.idle, self.place, self.restless = "idle", Rect(200, 740, 620, 60), {}
+        """`restless` has each place that always moves, and its period."""
+        self.takes_paste = self.takes_send = True
+        self.banners, self.rows = 0, ()
+        """So many replies end in a banner."""
+        self._sent_at, self._kept, self._seen, self._looks, self._known = None, {}, None, None, WindowLooks()
+        self._baseline = None
+        super().__init__()
+        self.put_window(window)
+
+    def put_window(self, window):
+        self.window, self.sight = window, structs.replace(self.sight, under=(window,), known=window, focus=window.id)
+
+    def start_reply(self):
+        self._sent_at, self.rows = self.now, ()
+
+    @property
+    def stretch(self):
+        if (ends := self._sent_at) is not None:
+            for seconds, *rest in self.reply:
+                if self.now < (ends := ends + seconds):
+                    return rest
+        return None
+
+    @property
+    def button(self):
+        look = self.stretch[0] if self.stretch else "idle"
+        return look if look != "idle" else "armed" if self.box else self.idle
+
+    def send(self, event):
+        known = len(self.history)
+        super().send(event)
+        for _, command in self.history[known:]:
+            self.unanswered += [command] * isinstance(command, Read)
+            self._looks = command.looks if isinstance(command, Learnt) else self._looks
+            self._known = command.looks if isinstance(command, Recognised) else self._known
+        return self
+
+    def answer_to(self, request):
+        match request:
+            case Gesture(id, action=action):
+                return events.Done(id, self._perform(action))
+            case Survey(id):
+                return events.Scene(id, self.sight.under[0], sight=self.sight, windows=(self.window,))
+            case Read(id, find=texts):
+                if self.banners and self._sent_at is not None and not self.stretch and not self.rows:
+                    self.banners, self.rows = self.banners - 1, BANNER
+                return events.Reading(id, tuple(find(text, laid_out(*self.rows), context=True) for text in texts))
+            case Capture(id, probe) if probe.scan:
+                return events.Score(id, scan=self._scan(probe.scan))
+        return self._measure(request.id, request.probe)
+
+    def _perform(self, action):
+        match action:
+            case Copy(text):
+                self.clipboard = text
+            case Click(at) if self.rows and at.y < 300:
+                self.start_reply()
+            case Click(at) if at in (TARGET.send, self._button_place.centre):
+                self._submit()
+            case Click() | Activate():
+                self.focused = True
+            case Paste():
+                self.mistakes += ["unfocused"] * (not self.focused) + ["early"] * bool(self.stretch)
+                self.box += self.clipboard * self.takes_paste
+            case ReadBack(expected):
+                self.mistakes += ["unfocused"] * (not self.focused) + ["copied"] * (self.window is TERMINAL)
+                return contents(self.box, expected)
+            case Press(("space",)):
+                self.box += " "
+            case Press():
+                self.mistakes += ["unfocused"] * (not self.focused)
+                self._submit()
+        return None
+
+    def _submit(self):
+        if self.takes_send:
+            self.received.append(self.box)
+            self.box = ""
+            self.start_reply()
+
+    @property
+    def _button_place(self):
+        box = (self.place or Rect(0, 0, 0, 0)).moved(self.window.content.x, self.window.content.y)
+        return Rect(box.right - 40, box.bottom - 40, 30, 30)
+
+    def _measure(self, id, probe):
+        moving = self.now if self.stretch and self.stretch[1] else None
+        now = {"marks": self.box, "motion": (moving, len(self.received)), "remains": None}.get(
+            probe.measure, Look(1, 1, self.button.encode())
+        )
+        looks = self._looks and {"idle": self._looks.idle, "busy": [self._looks.busy], "armed": [self._looks.armed]}
+        values = tuple(float(now not in (looks or {}).get(name, [self._kept.get(name)])) for name in probe.against)
+        self._kept[probe.keep] = now
+        if probe.measure == "remains":
+            values = (float(bool(self.box)),)
+        if probe.against == ("reference",):
+            values = (float(not self.stretch),)
+        return events.Score(id, values, now if probe.export else None)
+
+    def _scan(self, asked):
+        moves = self.stretch and self.stretch[1]
+        text = Rect(200, int(self.now * 40) % 600, 600, 20)
+        state = {Rect(200, 740, 620, 60): (self.box, self.button), text: moves == "text" and self.now}
+        state |= {SPINNER: moves == "spinner" and self.now} | {at: self.now // s for at, s in self.restless.items()}
+        before, self._seen = self._seen or state, state
+        self._baseline = state if asked.purpose == "baseline" else self._baseline
+        before = self._baseline if asked.purpose == "compare" else before
+        moved = tuple(place for place, value in state.items() if value != before.get(place, False))
+        origin = self.window.content
+        box = self.place and self.place.moved(origin.x, origin.y)
+        if asked.kind == "terminal":
+            line = LineLook(Cutout(1, 10, b""), 1, 1, 40) if asked.purpose == "learn" else None
+            return Scan(moved, ready=bool(self._known.line) and self.button == self.idle, line_look=line)
+        if asked.kind is None or box is None:
+            return Scan(moved)
+        look = BoxLook(Cutout(1, 1, self.button.encode()), self.place, Point(0, 0))
+        ready = any(each.picture == look.picture for each in self._known.boxes)
+        button = self._button_place, zlib.crc32(self.button.encode())
+        return Scan(moved, (), box, (box.centre,), ready, *button, box_look=look if asked.purpose == "learn" else None)
