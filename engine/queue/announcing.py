@@ -25,7 +25,7 @@ def announce(before: Status, queue: MessageQueue | None, calibrating: bool, turn
 def _status(queue: MessageQueue) -> Status:
     run, watch = queue.run, queue.delivery.waiter.watch
     halt, state = run.halt, run.state
-    if halt is None or halt.silent:
+    if watching := halt is None or halt.silent:
         halt = Halt(0, "rule", run.alarm) if run.alarm else None
     left = 0.0 if queue.countdown_ends is None else queue.countdown_ends - run.clock
     if halt:
@@ -41,6 +41,7 @@ def _status(queue: MessageQueue) -> Status:
         editable=queue.editable,
         paused_by=halt.by if halt and state is State.PAUSED else None,
         reason=halt.reason if halt and state is State.PAUSED else None,
+        alarm=watching and halt is not None,
         pause_after=queue.pause_after,
         window=queue.guard.window.title if queue.guard.window else "",
         box=queue.guard.box,

@@ -181,6 +181,8 @@ class Status(BusMessage, frozen=True):
     """The first message that can still be changed."""
     paused_by: Literal["user", "rule", "guard"] | None = None
     reason: Phrase | None = None
+    alarm: bool = False
+    """The pause is a rule's, and yet ends with its cause."""
     pause_after: bool = False
     window: str = ""
     """The target's title."""
@@ -188,6 +190,10 @@ class Status(BusMessage, frozen=True):
     """Under `auto`, where the input box was last found."""
     area: Rect | None = None
     """And where the window is."""
+
+    @property
+    def stays_paused(self) -> bool:
+        return self.paused_by in ("user", "rule") and not self.alarm
 
 
 class Started(BusMessage, frozen=True):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from engine.geometry import Rect
 from tests.support import screen
 from tests.support.accessible import accessibility_bus
 from tests.support.chat import Chat
@@ -48,6 +49,17 @@ def chat_server(display):
 @pytest.fixture
 def chat(chat_server, tmp_path):
     return Chat(chat_server, tmp_path).reset()
+
+
+@pytest.fixture
+def windowed(own_display, tmp_path):
+    """A chat of its own that is not maximised."""
+    own_display()
+    with PracticeChat() as server, open_page(find_browser(), server.url(), Rect(100, 100, 900, 600)) as browser:
+        assert server.wait(lambda: server.of("loaded"), 60)
+        chat = Chat(server, tmp_path).reset()
+        chat.browser, chat.window = browser, screen.xdotool("getactivewindow")
+        yield chat
 
 
 @pytest.fixture

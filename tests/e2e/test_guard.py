@@ -3,7 +3,6 @@
 import contextlib
 import subprocess
 
-import pytest
 from msgspec import structs
 from Xlib import X
 from Xlib.display import Display
@@ -11,28 +10,14 @@ from Xlib.display import Display
 from engine.geometry import Rect
 from engine.job import Timing
 from engine.target import Identity
-from tests.support.chat import Chat
 from tests.support.intruder import Intruder
 from tests.support.product import command, status
 from tests.support.screen import xdotool
 from tests.support.waiting import eventually
-from tools.demo.browser import find_browser, open_page
-from tools.demo.chat import PracticeChat
 
 
 def pauses(product, reason):
     eventually(lambda: reason in product.events[-1].get("reason", ""), lambda: f"{reason!r} after {product.errors}")
-
-
-@pytest.fixture
-def windowed(own_display, tmp_path):
-    """A chat of its own that is not maximised."""
-    own_display()
-    with PracticeChat() as server, open_page(find_browser(), server.url(), Rect(100, 100, 900, 600)) as browser:
-        assert server.wait(lambda: server.of("loaded"), 60)
-        chat = Chat(server, tmp_path).reset()
-        chat.browser, chat.window = browser, xdotool("getactivewindow")
-        yield chat
 
 
 def test_a_cover_counts_for_nothing_and_its_pause_lifts_itself_but_the_users_does_not(chat, start):

@@ -8,26 +8,12 @@ from engine.files import jobs
 from engine.geometry import Point, Rect
 from engine.job import Timing
 from tests.support import screen
+from tests.support.panel import open_overlay, point_at
 from tests.support.product import status
 from tests.support.screen import xdotool
 from tests.support.waiting import eventually
 
 LONG = "Go through every module in the project, explain what it is for, and say which parts you would merge or split."
-
-
-def open_overlay(product, panel):
-    panel.click("mark")
-    overlay = product.window("overlay")
-    eventually(lambda: xdotool("getactivewindow", "getwindowname") == "holdcue overlay")
-    overlay.frames()
-    return overlay
-
-
-def point_at(overlay, at):
-    xdotool("mousemove", at.x, at.y)
-    overlay.frames()
-    xdotool("click", 1)
-    overlay.frames(4)
 
 
 def write(panel, *messages):
@@ -40,6 +26,7 @@ def test_the_whole_journey(chat, start, shot):
     product = start(probed=True)
     panel = product.window()
     panel.shows("why", "Write at least one message")
+    panel.click("rule.change")
     assert not panel.widget("start")["enabled"] and "leave the target window alone" in panel.text("notice")
     panel.click("editor")
     panel.type("first line")
@@ -140,6 +127,7 @@ def test_the_overlay_spans_two_monitors_and_takes_a_dragged_circle(own_display, 
         subprocess.run(["xrandr", "--setmonitor", name, geometry, output], check=True, capture_output=True)
     product = start(probed=True)
     panel = product.window()
+    panel.click("rule.change")
     open_overlay(product, panel)
     xdotool("key", "Escape")
     panel.shows("target.state", "Not marked yet")
@@ -242,12 +230,12 @@ def test_ready_is_taught_saved_with_the_job_and_run(chat, start, shot, tmp_path,
     shot("open")
     panel.click("file.go")
     panel.shows("why", "guessed to be GBK")
+    panel.click("rule.ready")
     overlay = open_overlay(product, panel)
     point_at(overlay, chat.target.input)
     point_at(overlay, chat.target.send)
     xdotool("key", "Return")
     panel.shows("target.state", "Practice chat")
-    panel.click("rule.ready")
     panel.click("teach.idle")
     panel.shows("rule.hint", "teach the busy look")
     panel.click("teach.busy")

@@ -46,12 +46,14 @@ class Result:
     verdict: str
     lags: list
     """From the end of each reply to the next send."""
+    alarmed: bool
     log: str
 
 
 def try_queue(chat, start, rule, page, script, scale=1.0, quiet_s=10):
     """Every time, holdcue's and the page's, is multiplied by `scale`."""
     page = {"replyMs": 3200, **page}
+    page |= {"enterSends": True, "centred": True} if rule == "auto" else {}
     chat.reset(**scaled(page, scale), script=[scaled(each, scale) for each in script])
     messages = [
         f"{n}: " + ("a long paste 长文本\n" * 20 if (page | each).get("uploadMs") else "第一行\nand a second")
@@ -63,6 +65,8 @@ def try_queue(chat, start, rule, page, script, scale=1.0, quiet_s=10):
         target = Target(Roi(left, target.roi.y - 30, target.roi.right - left, 78), target.input, target.send)
     if rule == "settle":  # It watches the text, not the button.
         target = Target(Roi(target.input.x - 240, 100, 700, target.roi.y - 200), target.input, target.send)
+    if rule == "auto":
+        target = Target(input=target.input)
     hold = {"rule": rule, "hold_s": 2 * scale, "start_timeout_s": 10 * scale, "quiet_s": quiet_s * scale}
     job = chat.job(*messages, target=target, timing=Timing(0.2, scale, 1 / scale), hold=hold)
     product = start("run", job, "--no-panel", "--json")
@@ -70,8 +74,13 @@ def try_queue(chat, start, rule, page, script, scale=1.0, quiet_s=10):
     def early():
         return any(each["early"] for each in chat.of("paste")) or chat.of("cancelled")
 
+    def held():
+        """An alarm over a stall ends by itself."""
+        last = next((each for each in reversed(product.events) if each["event"] == "state"), {})
+        return last.get("state") == "Paused" and "goes on when it does" not in last.get("reason", "")
+
     patience, seen, progress_at = 10 + 50 * scale, 0, time.monotonic()
-    while product.process.poll() is None and not early() and not any("Paused" in line for line in product.output[-3:]):
+    while product.process.poll() is None and not early() and not held():
         if len(chat.server.events) != seen:
             seen, progress_at = len(chat.server.events), time.monotonic()
         if time.monotonic() - progress_at > patience:
@@ -88,4 +97,5 @@ def try_queue(chat, start, rule, page, script, scale=1.0, quiet_s=10):
     else:
         verdict = "paused" if product.saw(state="Paused") else "stuck"
     lags = [sent["at"] - end["at"] for end, sent in zip(chat.of("replied"), chat.of("message")[1:], strict=False)]
-    return Result(verdict, lags, f"after {len(chat.received)} messages:\n{product.errors[-1500:]}")
+    alarmed = product.saw(state="Paused")
+    return Result(verdict, lags, alarmed, f"after {len(chat.received)} messages:\n{product.errors[-1500:]}")

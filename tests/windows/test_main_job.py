@@ -174,6 +174,7 @@ def test_typed_chinese_stays_chinese_and_the_overlay_marks_exact_pixels(chat, st
     panel.click("language")
     shot(request, "setup")
 
+    panel.click("rule.change")
     panel.click("mark")
     overlay = Panel(product, "holdcue overlay")
     assert overlay.window.content == WINDOWS.monitors()[0].bounds

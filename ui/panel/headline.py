@@ -60,7 +60,7 @@ class Headline:
             canvas.text("now.text", pane, 0, 0, line, colour=FAINT, size="small", wrap=INNER)
         elif board.started:
             current = "".join(board.messages[status.index - 1 : status.index])
-            line = canvas.fit(current, 1.8 * INNER, "small")
+            line = canvas.fit(current, 0.9 * (height // 18) * INNER, "small")
             canvas.text("now.text", pane, 0, 0, line, colour=FAINT, size="small", wrap=INNER)
 
     def _draw_bar(self, share: float, colour: Colour) -> None:

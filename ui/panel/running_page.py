@@ -42,7 +42,7 @@ class RunningPage:
 
     def _draw_short(self) -> None:
         canvas, model, words, board = self._canvas, self._model, self._model.words, self._model.board
-        y = 138 if board.status.reason or model.trouble else 100
+        y = 134
         self._headline.draw(board, words, model.trouble, y - 62)
         (self._draw_controls if board.running else self._draw_ways_on)(y)
         self._draw_extras(y + 41)
@@ -77,7 +77,7 @@ class RunningPage:
         canvas, model, words = self._canvas, self._model, self._model.words
         paused, (pause, resume, stop) = model.board.status.state is State.PAUSED, row(y, 36, 3)
         ours = model.board.controls.holder == "automation"
-        held = paused and ours and model.board.status.paused_by != "guard"  # The guard's pause would lift itself.
+        held = ours and model.board.status.stays_paused
         # The press has already taken the focus from the target, so these cannot wait for the release.
         if canvas.button("pause", "main", pause, words("Pause"), enabled=not held, on_press=True):
             model.link.send(Pause())

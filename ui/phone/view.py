@@ -41,7 +41,7 @@ def state(board: Board, live: bool, words: Words, had: Had, *, alone: bool) -> d
         "run": board.run,
         "live": live,
         "running": live and (board.running or board.looping),
-        "held": loop.paused if loop else status.paused_by in ("user", "rule"),
+        "held": loop.paused if loop else status.stays_paused,
         "outcome": ended.outcome if ended else None,
         "headline": words("Taken over") if taken else headline,
         "tone": "warning" if taken else tone,
