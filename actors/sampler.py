@@ -1,5 +1,6 @@
 """The sampler: the only process that captures the screen."""
 
+import sys
 import time
 from collections.abc import Sequence
 
@@ -113,7 +114,10 @@ class Sampler(Actor):
     def _surroundings(self, window: int) -> Surroundings:
         showing = self._windows.showing()
         title = next((each.title for each in showing if each.id == window), "")
-        return Surroundings(hiding(showing, window), self._windows.pointer(), title)
+        # macOS does not list a window that floats.
+        panels = self._windows.titled(PANEL_TITLE) if sys.platform == "darwin" else ()
+        hidden = (*hiding(showing, window), *(each.frame for each in panels))
+        return Surroundings(hidden, self._windows.pointer(), title)
 
     def _send(self, message: Frame | Shot | Page, shot: ScreenShot) -> None:
         self.bus.send(message, None if message.loan else shot.raw)

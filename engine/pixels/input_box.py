@@ -19,8 +19,10 @@ from engine.window_looks import BoxLook
 
 _FLAT_STEP, _INK_STEP = 2, 10
 _NARROWEST_PX, _LOWEST_PX = 100, 20
-_TALLEST_PX, _TALLEST_SHARE = 260, 0.4
+_TALLEST_PX, _TALLEST_SHARE = 260, 0.3
 """An empty region that is taller than both is a page or an editor."""
+_TALL_PX = 140
+"""And one that is taller than this is a pane, such as a terminal, unless it has a button in its lower half."""
 _BESIDE_PX, _BELOW_PX, _GAP_PX, _CORNER_PX = 140, 60, 40, 120
 _SMALLEST_CONTROL_PX, _WIDEST_BUTTON_PX, _TALLEST_BUTTON_PX = 8, 160, 80
 _MOST_LANDMARKS = 8
@@ -76,6 +78,8 @@ def box_at(image: Pixels, at: Point, scale: float, button_at: Point | None = Non
         button = next(there, button_at.around(round(12 * scale)).overlap(bounds(image)))
     else:
         button = _send_button(controls, box, scale)
+        if box.height > _TALL_PX * scale and not (button and button.centre.y >= box.centre.y - 2):
+            return None
     return Found(box, _clicks(box, [at], controls, scale), button, _fingerprint(image, button), ready=False)
 
 

@@ -41,7 +41,7 @@ class Scanner:
         self.learn(looks)
 
     def learn(self, looks: WindowLooks) -> None:
-        self._looks = looks
+        self._looks, self._pane = looks, self._pane if looks.line else None
         self._known: tuple[float, list[input_box.KnownBox]] | None = None
         self._recognised: Scan | None = None
         """What was found in the last frame, in the window's own coordinates."""

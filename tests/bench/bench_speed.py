@@ -33,6 +33,7 @@ from ipc.messages import Envelope, Halted, Ping, Pong, Screenshot, Shot
 from ipc.trace import store
 from ipc.trace.reader import Trace
 from tests.support.agent import Agent, page, received
+from tests.support.cpu import spent
 from tests.support.needs import installed
 from tests.support.product import COMMAND, command
 from tests.support.tapes import write_trace
@@ -54,11 +55,6 @@ def timed(work, count, between=lambda: None):
         work()
         times.append((time.perf_counter() - began) * 1000)
     return times[1:]
-
-
-def spent(process):
-    """Its CPU time, in ns."""
-    return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{process.pid}/task").glob("*/schedstat"))
 
 
 def quantile(times, percent):

@@ -1,6 +1,6 @@
 """A chat's input box, wherever it is now. What it holds is read back through the clipboard."""
 
-from engine.geometry import Point
+from engine.geometry import Point, Rect
 from engine.keys import parse_chord
 from engine.pasting import Contents, opens_picker
 from engine.phrase import Phrase, say
@@ -19,6 +19,8 @@ _READ_ANYWAY_S = 1.0
 _AFTER_READING_S = 0.15
 """An editor hears a moment late that its text is no longer selected."""
 _SHORTEST_ATTACHMENT = 200
+_SMALLEST_CHIP_PX = 1000
+"""An attachment shows as something of at least this area."""
 _UPLOAD_SHARE = 0.4
 """An attachment gets at least this share of `start_timeout_s` for its upload."""
 _NEAR_BOX_PX = 150
@@ -68,24 +70,25 @@ class ChatBox:
             await Act(text.step("paste"), Paste(parse_chord(keys) if keys else None))
 
     async def check_contents(self, text: Outgoing) -> None:
-        run, began, shown = self._run, self._run.clock, self._in_box
+        run, began, shown, chip = self._run, self._run.clock, self._in_box, False
         found: Contents | None = "empty"
         patience = run.job.hold.start_timeout_s
-        while (waited := run.clock - began) < (6 if shown and self._scans.last.moved else 1) * patience:
+        while (waited := run.clock - began) < (6 if chip and self._scans.last.moved else 1) * patience:
             await run.sleep(max(LOOK_EVERY_S, waited / 10))
-            if shown:
+            if chip:
                 await self._scans.look()
             else:
-                shown = await self._changed_near_box()
+                changes = await self._changes_near_box()
+                shown, chip = shown or bool(changes), any(each.area >= _SMALLEST_CHIP_PX for each in changes)
             if not shown and waited < _READ_ANYWAY_S:  # Reading it back takes the clipboard from under a slow paste.
                 continue
             found = await run.in_one_go(lambda: self.read(text))
             uploaded = run.clock - began >= _UPLOAD_SHARE * patience and self._scans.still_for >= 1
-            self._attached = found == "empty" and shown and uploaded and len(text.text) >= _SHORTEST_ATTACHMENT
+            self._attached = found == "empty" and chip and uploaded and len(text.text) >= _SHORTEST_ATTACHMENT
             if found == "same" or self._attached:
                 self._checked_at = run.disturbances
                 return
-        if found == "empty" and not shown:
+        if found == "empty":
             await self._ask(
                 text, say("Message {index} did not show in the box. Resume pastes it again.", index=run.index)
             )
@@ -138,10 +141,10 @@ class ChatBox:
         await self._run.ask_user(reason)
         text.unseen = False
 
-    async def _changed_near_box(self) -> bool:
+    async def _changes_near_box(self) -> list[Rect]:
         scan = await self._scans.look("compare")
         near = self._scans.in_window(scan.box.grown(_NEAR_BOX_PX)) if scan.box else None
-        return any(near is None or near.overlap(each) for each in scan.moved)
+        return [each for each in scan.moved if near is None or near.overlap(each)]
 
     async def _click(self, at: Point) -> None:
         await Act("focus", Click(at))

@@ -1,6 +1,7 @@
 """Choosing the kind of target, and which wait comes when."""
 
 from engine import terminals
+from engine.geometry import Point
 from engine.phrase import say
 from engine.queue.commands import State
 from engine.queue.guarding import Guard
@@ -9,6 +10,7 @@ from engine.queue.rules.auto.watches import FirstLook, Reply
 from engine.queue.rules.base import Rule
 from engine.queue.run import Run
 from engine.queue.scanning import WindowScans
+from engine.queue.targets.base import AFTER_CLICK_S
 from engine.queue.targets.chat_box import ChatBox
 from engine.queue.targets.terminal import Terminal
 from engine.queue.waiting import Waiter, Watch
@@ -66,6 +68,9 @@ class Auto(Rule):
     async def watch_reply(self, sent: Outgoing | None) -> Watch:
         self.unwatched = self.reply_pending = False
         self._has_sent, self.run.state = True, State.COOLING
+        if sent and self.target is self._chat and isinstance(self.run.marks.send, Point):
+            await self.run.sleep(AFTER_CLICK_S)
+            await self._chat.leave_button()
         return Reply(self.run, self._scans, self._chat, sent, expected=True)
 
     async def is_still_in_box(self, last: Outgoing) -> bool:

@@ -28,6 +28,7 @@ _EAGER_EVERY_S = 0.15
 _CLOCK_SHARE = 0.6
 """A clock moves in fewer of the scans than this, and a spinner in more."""
 _BUSY_LOOK_S = 1.5
+_HOVER_PATIENCE_S = 5.0
 
 
 class _WindowWatch(Watch):
@@ -152,7 +153,7 @@ class Reply(_WindowWatch):
         if self._forced and (scan.box or self.is_terminal):
             return True
         self._consider_restless(ready and self._was_busy and not self.is_terminal)
-        if scan.hovered and not ready and still >= 1:
+        if scan.hovered and not ready and still >= _HOVER_PATIENCE_S and not run.alarm:
             await self._chat.leave_button()
         elif not await self._check_it_went(scan, still, ended=ready and still >= needed):
             pass
