@@ -54,8 +54,11 @@ class Scanner:
         elif asked.purpose != "learn" and self._still_holds(frame, last, moved):
             return self._answer(frame, asked, moved)
         at = (asked.at or view.bounds.centre).moved(-view.bounds.x, -view.bounds.y)
-        if asked.kind:
-            self._recognised = (self._scan_chat if asked.kind == "chat" else self._scan_terminal)(frame, asked, at)
+        if asked.kind == "chat":
+            self._recognised = self._scan_chat(frame, asked, at)
+        elif asked.kind == "terminal":
+            busy = any(not any(place.encloses(each) for place in self._looks.restless) for each in moved)
+            self._recognised = Scan() if busy and not asked.purpose else self._scan_terminal(frame, asked, at)
         self._found_at_rest = not moved and asked.purpose != "learn"
         return self._answer(frame, asked, moved)
 
