@@ -4,7 +4,8 @@ import re
 import unicodedata
 from typing import Literal
 
-Contents = Literal["empty", "same", "other"]
+Contents = Literal["empty", "same", "joined", "other"]
+"""`joined` is the prompt without its line breaks, which some boxes drop."""
 
 _OPENS_PICKER = re.compile(r"([@#$][^\s]*|(?<!\S)[/:][^\s]*)\Z")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
@@ -25,7 +26,8 @@ def contents(copied: str, prompt: str) -> Contents:
     """A rich editor turns Markdown into formatting, so it may give back less than the prompt, but never more."""
     found, wanted = _visible(copied), _visible(prompt)
     if not found or found == wanted:
-        return "same" if found else "empty"
+        joined = "\n" in prompt.strip() and not re.search(r"[\r\n]", copied.strip())
+        return "empty" if not found else "joined" if joined else "same"
     found, wanted = (re.sub(r"[\W_]", "", each) for each in (found, wanted))
     rest = iter(wanted)
     within = len(found) >= max(_LEAST_SHARE * len(wanted), 1) and all(letter in rest for letter in found)

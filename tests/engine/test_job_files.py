@@ -95,3 +95,15 @@ def test_a_saved_job_opens_unchanged(tmp_path, messages):
 def test_the_examples_load(path):
     job = jobs.load(path).job
     assert job.messages and job.target
+
+
+def test_auto_needs_only_the_input_point_and_a_job_with_no_rule_is_told_of_it(tmp_path):
+    (path := tmp_path / "job.toml").write_text('messages = ["a"]\n[target]\ninput = {x=1, y=2}\n[Hold]\nRule = "auto"')
+    loaded = jobs.load(path)
+    assert (loaded.job.target.send, loaded.job.target.roi, loaded.notes) == ("enter", None, ())
+    path.write_text('messages = ["a"]')
+    assert jobs.load(path).job.hold.rule == "change" and '"auto"' in str(jobs.load(path).notes[0])
+    for target, complaint in (("input = {x=1, y=2}", 'needs an ROI.*"auto"'), ('send = "enter"', "lacks input")):
+        path.write_text(f'messages = ["a"]\n[target]\n{target}')
+        with pytest.raises(BadInput, match=complaint):
+            jobs.load(path)

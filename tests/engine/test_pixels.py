@@ -10,7 +10,7 @@ from engine.geometry import Point, Rect, Roi
 from engine.looks import Look, Looks
 from engine.pixels import colour, png
 from engine.pixels.judge import Incomparable, Judge, thumbnail
-from engine.pixels.measures import Image, circle, grey_diff, marks
+from engine.pixels.measures import Image, circle, grey_diff, marks, motion
 from engine.pixels.suggest import suggest_roi
 from engine.queue.commands import Probe
 from ui.panel.errands import assess
@@ -146,3 +146,19 @@ def test_a_png_of_several_strips_reads_back_exactly(size):
         chunks += [data[at + 8 : at + 8 + length]] * (data[at + 4 : at + 8] == b"IDAT")
         at += length + 12
     assert len(zlib.decompress(b"".join(chunks))) == size[0] * (1 + 3 * size[1])  # Pillow ignores the checksum.
+
+
+def test_a_look_survives_a_small_shift_but_not_a_change_at_its_edge():
+    look = np.full((48, 48, 3), 255, np.uint8)
+    look[10:38, 10:38], look[20:28, 22:26] = 40, 255
+    stop, edged = look.copy(), look.copy()
+    stop[18:30, 18:30], edged[20:26, :5] = 255, 0
+    assert colour.distance(np.roll(look, (2, -5), (0, 1)), look) == 0
+    assert colour.distance(np.roll(stop, -5, 1), look) > 0 and colour.distance(edged, look) > 0
+
+
+def test_motion_sees_one_dot_of_a_spinner_in_a_large_roi_and_no_cursor():
+    still, probe = np.zeros((900, 1400, 4), np.uint8), Probe(Roi(0, 0, 1400, 900))
+    dot, cursor = still.copy(), still.copy()
+    dot[501:503, 701:703], cursor[500:518, 700:709] = 200, 200
+    assert motion(Image(dot), Image(still), probe) > 0 == motion(Image(cursor), Image(still), probe)

@@ -151,4 +151,9 @@ class ChatBox:
         await self._run.sleep(AFTER_CLICK_S)
 
     async def _read(self, text: Outgoing, within_s: float) -> Contents:
-        return (await Act("check", ReadBack(text.text, within_s))).found or "other"
+        found = (await Act("check", ReadBack(text.text, within_s))).found or "other"
+        if found == "joined":
+            self._run.note(
+                say("This box has dropped the line breaks of message {index}.", index=self._run.index), "warning"
+            )
+        return "same" if found == "joined" else found

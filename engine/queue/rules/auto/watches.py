@@ -6,7 +6,7 @@ has stopped showing it, `hold_s` is enough. With no such sign, silence looks jus
 
 from collections import Counter
 
-from engine.geometry import Rect
+from engine.geometry import Rect, enclosing
 from engine.phrase import Phrase, say
 from engine.queue.commands import Doubted, Sample, State
 from engine.queue.outgoing import Outgoing
@@ -63,8 +63,9 @@ class _WindowWatch(Watch):
         return self._missing.lasted(missing) * missing
 
     def leave_out_restless(self) -> None:
+        place = enclosing(self.scans.places).moved(self.scans.area.x, self.scans.area.y)
         self.scans.leave_out_moving_places()
-        self.run.note(say("Something in the window always moves, so it is left out from now on"))
+        self.run.note(say("Something always moves at {place}, so it is left out from now on", place=str(place)))
 
     async def set_alarm(self, reason: Phrase | None, *, can_leave_out: bool = False) -> None:
         if reason and reason != self.run.alarm and not can_leave_out:
@@ -94,7 +95,7 @@ class FirstLook(_WindowWatch):
             await scans.look(show="now")
             await run.ask_user(
                 say(
-                    "This is no chat box, so nothing was clicked. Point at the box again. "
+                    "This is no chat box, so nothing was clicked. Point at the box again (holdcue point). "
                     'For a terminal inside another program, put kind = "terminal" under [target].'
                 )
             )
@@ -275,7 +276,7 @@ class Reply(_WindowWatch):
             await self.set_alarm(
                 say(
                     "The window has been still for 20 s, but does not look ready. The run goes on when it does. "
-                    "If it is ready now, point at the box again."
+                    "If it is ready now, point at the box again (holdcue point)."
                 )
             )
         else:
@@ -288,7 +289,10 @@ def _shared_width(one: Rect, other: Rect) -> int:
 
 
 def _no_box() -> Phrase:
-    return say("The input box cannot be found. The run goes on when it is back, or when you point at it again.")
+    return say(
+        "The input box cannot be found. The run goes on when it is back in sight, "
+        "or when you point at it again (holdcue point)."
+    )
 
 
 def _keeps_moving() -> Phrase:
