@@ -83,10 +83,11 @@ def resembles(marked: Identity, window: Window) -> bool:
 
 
 def successor(marked: Identity, windows: Sequence[Window]) -> Window | None:
-    """For a window that has been closed: the same program's window with its title, or that program's only one."""
+    """For a window that has been closed: the same program's only likely window, or of several the one in its place."""
     same_app = [each for each in windows if marked.app.lower() in ("", each.app.lower())]
     titled = [each for each in same_app if marked.title and marked.title in each.title]
-    return titled[0] if titled else same_app[0] if len(same_app) == 1 and marked.app else None
+    likely = titled or (same_app if marked.app else [])
+    return likely[0] if len(likely) == 1 else next((each for each in likely if each.content == marked.place), None)
 
 
 def carried(point: Point, was: Rect, now: Rect, screen: Rect) -> Point:

@@ -9,8 +9,8 @@ Contents = Literal["empty", "same", "joined", "other"]
 
 _OPENS_PICKER = re.compile(r"([@#$][^\s]*|(?<!\S)[/:][^\s]*)\Z")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
-_LEAST_SHARE = 0.7
-_END_LETTERS = 12
+_WORDY_MARKUP = re.compile(r"^\s*(\d+[.)] |```\w+$|[-*] \[[xX]\])|(?<=\])\([^)\s]*\)", re.MULTILINE)
+"""The parts of Markdown that have letters or digits in them, and that formatting hides."""
 
 
 def opens_picker(text: str) -> bool:
@@ -23,16 +23,14 @@ def has_control_characters(text: str) -> bool:
 
 
 def contents(copied: str, prompt: str) -> Contents:
-    """A rich editor turns Markdown into formatting, so it may give back less than the prompt, but never more."""
+    """A rich editor turns Markdown into formatting, so it may give back the prompt without its markup."""
     found, wanted = _visible(copied), _visible(prompt)
     if not found or found == wanted:
         joined = "\n" in prompt.strip() and not re.search(r"[\r\n]", copied.strip())
         return "empty" if not found else "joined" if joined else "same"
-    found, wanted = (re.sub(r"[\W_]", "", each) for each in (found, wanted))
+    words, wanted_words = (re.sub(r"[\W_]", "", _visible(_WORDY_MARKUP.sub("", each))) for each in (copied, prompt))
     rest = iter(wanted)
-    within = len(found) >= max(_LEAST_SHARE * len(wanted), 1) and all(letter in rest for letter in found)
-    ends = (re.sub(r"\d", "", each)[-_END_LETTERS:] for each in (found, wanted))  # Or a length limit has cut it.
-    return "same" if within and len(set(ends)) == 1 else "other"
+    return "same" if words and words == wanted_words and all(each in rest for each in found) else "other"
 
 
 def _visible(text: str) -> str:

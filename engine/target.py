@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, field
 from engine.geometry import Monitor, Point, Rect, Roi, Window, monitor_at, on_desktop
 from engine.keys import parse_chord
 from engine.phrase import BadInput, say
-from engine.window_looks import BoxLook
+from engine.window_looks import BoxLook, PaneLook
 
 INPUT_BAND_PX = 150
 """Pasted text can appear this far above or below the input point."""
@@ -49,6 +49,8 @@ class Target(Struct, frozen=True, omit_defaults=True):
     """For `auto`, where the window does not tell."""
     box: BoxLook | None = None
     """For `auto`: how the input box looked when it was marked."""
+    pane: PaneLook | None = None
+    """Or the terminal, if it is inside another program."""
 
     def __post_init__(self) -> None:
         if self.input == _UNMARKED:
@@ -73,6 +75,11 @@ class Target(Struct, frozen=True, omit_defaults=True):
         if look is None or look.button is None:
             return None
         return look.button.centre.moved(self.input.x - look.click.x, self.input.y - look.click.y)
+
+    @property
+    def button_hint(self) -> Point | None:
+        """Where the user says that the send button is."""
+        return self.send if isinstance(self.send, Point) else self.roi.centre if self.roi else None
 
     @property
     def points(self) -> tuple[Point, ...]:

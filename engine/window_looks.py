@@ -43,6 +43,13 @@ class LineLook(Struct, frozen=True):
         return self.rows_below < 0.6 * self.picture.height
 
 
+class PaneLook(Struct, frozen=True):
+    """A terminal inside another program. An editor in its place has another colour or another height."""
+
+    bgr: tuple[int, int, int]
+    height: int
+
+
 class WindowLooks(Struct, frozen=True, omit_defaults=True):
     marked: BoxLook | None = None
     """For finding the box only, since it may not have been ready then."""
@@ -51,3 +58,4 @@ class WindowLooks(Struct, frozen=True, omit_defaults=True):
     line: LineLook | None = None
     restless: Annotated[tuple[Rect, ...], Meta(max_length=64)] = ()
     """Places that always move, from the window's top left."""
+    pane: PaneLook | None = None

@@ -64,6 +64,8 @@ def load(path: Path, *, encoding: str | None = None, split: Split = "dashes") ->
 
 def dumps(job: Job) -> str:
     document = {"version": VERSION, **_without_none(msgspec.to_builtins(job))}
+    if job.target and job.target.roi is None and job.hold.rule != "auto":  # With them the file would be refused.
+        del document["target"]
     if not job.rules:  # Or a [[rules]] could not be added to the file.
         del document["rules"]
     # tomli-w drops the carriage returns of a multi-line string, so such messages keep their escapes.

@@ -117,8 +117,11 @@ def _likeness(image: Pixels, region: Region, known: KnownBox, scale: float, last
         crop(known.picture, corner), image, corner.moved(box.x - was.x, box.bottom - was.bottom).grown(1)
     )
     landmarks = [_is_there(image, box, known, each, round(6 * scale)) for each in known.landmarks]
+    has_button = _has_button(image, box, known, scale)
+    if (known.look.button or landmarks) and not (has_button or any(landmarks) or stayed):
+        return 0.0
     return (
-        2.5 * _has_button(image, box, known, scale)
+        2.5 * has_button
         + 2 * sum(landmarks) / max(len(landmarks), 1)
         + (bool(same_fill) + same_width + 0.5 * (same_height + bool(same_corner)) + bool(stayed))
     )

@@ -14,7 +14,7 @@ from engine.pixels.changes import runs
 from engine.pixels.cutouts import bounds, crop, grey
 from engine.pixels.input_box import flat_regions
 from engine.pixels.measures import Mask, Pixels
-from engine.window_looks import LineLook
+from engine.window_looks import LineLook, PaneLook
 
 _INK_STEP = 8
 _LOWEST_LINE_PX, _TALLEST_LINE_PX = 7, 30
@@ -31,6 +31,18 @@ def pane_at(image: Pixels, at: Point, scale: float) -> Rect:
         return bounds(image)
     bands = (each for each in regions if max(abs(each.x - widest.x), abs(each.right - widest.right)) <= 4 * scale)
     return enclosing(bands).grown(1).overlap(bounds(image)) or widest
+
+
+def pane_look(image: Pixels, at: Point, scale: float) -> PaneLook:
+    around = (each.rect for each in flat_regions(image, scale) if each.rect.contains(at))
+    pane = next(around, bounds(image))
+    blue, green, red = np.median(crop(image, pane)[::5, ::5, :3].reshape(-1, 3), axis=0).astype(int).tolist()
+    return PaneLook((blue, green, red), pane.height)
+
+
+def is_like(now: PaneLook, marked: PaneLook) -> bool:
+    same_colour = np.abs(np.subtract(now.bgr, marked.bgr)).max() <= 3
+    return bool(same_colour) and abs(now.height - marked.height) <= 0.2 * marked.height
 
 
 def learn_line(before: Pixels, after: Pixels, at: Point, scale: float) -> LineLook | None:

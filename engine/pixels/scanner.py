@@ -125,6 +125,8 @@ class Scanner:
             return Scan()
         self._box, look = found.box, input_box.look_of(image, found, scale) if asked.purpose == "learn" else None
         clicks = tuple(each for each in found.clicks if not any(cover.contains(each) for cover in frame.hidden))
+        if not clicks:  # It is of no use where it cannot be clicked.
+            return Scan()
         return Scan((), (), found.box, clicks, found.ready, found.button, found.button_look, box_look=look)
 
     def _known_boxes(self, scale: float) -> list[input_box.KnownBox]:
@@ -151,6 +153,8 @@ class Scanner:
         if self._looks.line and (text := input_line.find_line(now, self._looks.line)):
             line = text.moved(pane.x, pane.y)
             return Scan(box=line, clicks=(Point(line.x + line.height, line.centre.y),), ready=True)
+        if (marked := self._looks.pane) and not self._looks.line:
+            return Scan(pane_gone=not input_line.is_like(input_line.pane_look(image, at, asked.scale), marked))
         return Scan()
 
     def _on_desktop(self, scan: Scan, frame: _Frame) -> Scan:

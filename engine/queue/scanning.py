@@ -18,13 +18,16 @@ from engine.window_looks import WindowLooks
 ALARM_S = 20.0
 """A window that is still but not ready for this long gets a person's attention."""
 ONE_PLACE_ALARM_S = 300.0
-"""And so does one in which only the same places have moved."""
+"""And so does one in which only the same places, or only small ones, have moved."""
 _BUSY_EVERY_S = 1.0
 _PIXELS_A_SECOND = 5_000_000
 _KEEN_EVERY_S = (0.23, 0.31, 0.37)
 """Uneven, or a spinner might always be caught in the same position."""
 _MOST_PLACES = 32
 _RESTED_S = 10.0
+_FORGOTTEN_S = 4.0
+"""What moved once, some time ago, does not always move."""
+_PARAGRAPH_PX = 40_000
 
 
 class WindowScans:
@@ -38,10 +41,13 @@ class WindowScans:
         """How long it is since anything moved in a new place."""
         self.share_moving = 0.0
         """Of the scans in that time."""
-        self._places: list[Rect] = []
-        self._moves = self._spreads = self._streak = 0
+        self.little_moved_for = 0.0
+        """How long it is since anything as large as a paragraph moved."""
+        self._places: dict[Rect, float] = {}
+        """With when each last moved."""
+        self._moves = self._large_moves = self._spreads = self._streak = 0
         self._counts = (0, 0)
-        self._still, self._confined = Stopwatch(run), Stopwatch(run)
+        self._still, self._confined, self._little = Stopwatch(run), Stopwatch(run), Stopwatch(run)
         self._restless_at: dict[Rect, float] = {}
         self._keen = itertools.cycle(_KEEN_EVERY_S)
 
@@ -52,7 +58,8 @@ class WindowScans:
     @property
     def places(self) -> tuple[Rect, ...]:
         """Where it has moved lately, from the window's top left."""
-        return tuple(self._places)
+        recent = tuple(place for place, at in self._places.items() if self._run.clock - at < _FORGOTTEN_S)
+        return recent or tuple(self._places)
 
     def remember(self, **changes: object) -> None:
         self.looks = structs.replace(self.looks, **changes)
@@ -60,12 +67,12 @@ class WindowScans:
 
     def leave_out_moving_places(self) -> None:
         """With room beside them for a clock's slower digits."""
-        wider = (Rect(each.x - 64, each.y - 10, each.width + 128, each.height + 20) for each in self._places)
+        wider = (Rect(each.x - 64, each.y - 10, each.width + 128, each.height + 20) for each in self.places)
         self.remember(restless=(*self.looks.restless, *wider)[-_MOST_PLACES:])
         self.forget_places()
 
     def forget_places(self) -> None:
-        self._places, self._spreads = [], self._spreads + 1
+        self._places, self._spreads, self._large_moves = {}, self._spreads + 1, self._large_moves + 1
 
     def in_window(self, rect: Rect) -> Rect:
         return rect.moved(-self.area.x, -self.area.y)
@@ -88,7 +95,7 @@ class WindowScans:
 
     def _button(self) -> Point | None:
         marks = self._run.marks
-        at = marks.send if isinstance(marks.send, Point) else marks.roi.centre if marks.roi else None
+        at = marks.button_hint
         return at and at.moved(self._guard.input.x - marks.input.x, self._guard.input.y - marks.input.y)
 
     def _without_restless(self, moved: tuple[Rect, ...]) -> tuple[Rect, ...]:
@@ -105,12 +112,13 @@ class WindowScans:
     def _note(self, moved: tuple[Rect, ...]) -> None:
         self._moves, self._streak = self._moves + bool(moved), self._streak + 1 if moved else 0
         self.still_for = self._still.lasted(self._moves)
-        new = [each for each in moved if not any(place.grown(12).encloses(each) for place in self._places)]
-        if new:
-            # What moved once, some time ago, does not always move.
-            near = [place for place in self._places if any(place.grown(48).overlap(each) for each in moved)]
-            places = [*near, *new]
-            self._places = places if len(places) <= _MOST_PLACES else [enclosing(places)]
+        self._large_moves += any(each.area > _PARAGRAPH_PX for each in moved)
+        self.little_moved_for, clock = self._little.lasted(self._large_moves), self._run.clock
+        self._places |= {place: clock for place in self._places if any(map(place.grown(12).overlap, moved))}
+        if new := [each for each in moved if not any(place.grown(12).encloses(each) for place in self._places)]:
+            places = {place: at for place, at in self._places.items() if clock - at < _FORGOTTEN_S}
+            places |= dict.fromkeys(new, clock)
+            self._places = places if len(places) <= _MOST_PLACES else {enclosing(places): clock}
             self._spreads, self._counts = self._spreads + 1, (0, 0)
         self.same_places_for = self._confined.lasted(self._spreads)
         self._counts = (self._counts[0] + bool(moved), self._counts[1] + 1)

@@ -53,3 +53,5 @@ class Scan(Struct, frozen=True, omit_defaults=True):
     """The pointer is on the button."""
     box_look: BoxLook | None = None
     line_look: LineLook | None = None
+    pane_gone: bool = False
+    """The terminal was marked inside another program, and something else is in its place."""

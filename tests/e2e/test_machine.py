@@ -97,7 +97,8 @@ def test_a_message_can_be_edited_in_the_systems_editor(chat, start):
 def test_where_a_window_cannot_span_monitors_the_overlay_visits_each(own_display, start):
     two_monitors(own_display)
     product = start(probed=True, env=os.environ | {"PROBE_ONE_MONITOR": ""})
-    (panel := product.window()).click("mark")
+    (panel := product.window()).click("rule.change")
+    panel.click("mark")
     overlay = product.window("overlay")
     eventually(lambda: xdotool("getactivewindow", "getwindowname") == "holdcue overlay")
     overlay.keys("space")

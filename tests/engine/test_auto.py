@@ -4,6 +4,7 @@ import pytest
 from msgspec import structs
 
 from engine.geometry import Point, Rect
+from engine.guard import successor
 from engine.job import Hold, Job
 from engine.phrase import say
 from engine.queue import events
@@ -202,3 +203,41 @@ def test_a_continuation_knows_the_idle_look_and_waits_for_the_reply():
 def test_the_other_rules_need_an_roi():
     (rejected,) = PretendChat().send(events.Start(Job(("one",), POINT_ONLY, hold=Hold("ready")))).of(Rejected)
     assert "needs an ROI" in str(rejected.reason)
+
+
+@pytest.mark.parametrize(
+    ("window", "reply"),
+    [
+        (WINDOW, [(1.5, "busy", "text"), (40, "idle", "scrolling")]),
+        (TERMINAL, [(0.5, "idle", "text"), (12, "idle", None), (3, "idle", "text")]),
+    ],
+    ids=["text goes on under an idle button", "a terminal redraws and falls silent"],
+)
+def test_a_false_end_is_not_taken(window, reply):
+    chat = rest(started(PretendChat(*reply, window=window)))
+    assert (chat.received, chat.mistakes) == (["one", "two"], [])
+
+
+def test_a_second_busy_look_raises_the_alarm_and_is_not_learnt():
+    chat = started(PretendChat(), "one", "two", "three")
+    chat.until(lambda: chat.received == ["one", "two"]).reply = (STREAM, (60, "running a tool", None))
+    assert "does not look ready" in str(rest(chat).status.reason) and not chat.until(State.IDLE).mistakes
+
+
+def test_skipping_a_wait_does_not_teach_the_busy_look():
+    chat = started(PretendChat((3, "busy", "text"), (18, "busy", None)), "one", "two", "three", "four")
+    chat.until(State.WAITING_HOLD).send(events.Skip()).wait(1).send(events.Skip())
+    assert chat.until(State.IDLE).mistakes == ["early"]
+
+
+def test_what_moves_in_turn_in_two_places_is_left_out():
+    chat = PretendChat()
+    chat.restless = {CLOCK: 1.3, Rect(20, 20, 9, 12): 3}
+    assert rest(started(chat)).state is State.IDLE and not chat.mistakes
+
+
+def test_of_two_like_windows_only_the_one_in_the_marked_place_is_taken():
+    there, other = (structs.replace(TERMINAL, id=id, pid=id) for id in (20, 21))
+    other = structs.replace(other, content=other.content.moved(400, 0))
+    assert successor(Identity.of(TERMINAL), [other, there]) == there
+    assert successor(Identity.of(TERMINAL), [other, structs.replace(other, id=22)]) is None

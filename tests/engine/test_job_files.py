@@ -107,3 +107,8 @@ def test_auto_needs_only_the_input_point_and_a_job_with_no_rule_is_told_of_it(tm
         path.write_text(f'messages = ["a"]\n[target]\n{target}')
         with pytest.raises(BadInput, match=complaint):
             jobs.load(path)
+
+
+def test_marks_for_auto_are_not_saved_under_a_rule_that_would_refuse_them(tmp_path):
+    (path := tmp_path / "job.toml").write_text(jobs.dumps(Job(("one",), Target(input=Point(1, 2)))), encoding="utf-8")
+    assert jobs.load(path).job == Job(("one",))

@@ -17,6 +17,10 @@ LIST = "Do these:\n1. Read **the** [docs](http://x)\n2. Write a summary of what 
         ("oneone", "one", "other"),
         (LIST[:-10], LIST, "other"),
         ("!!", "one", "other"),
+        ("one!", "one", "other"),
+        ("Do delete the old files", "Do not delete the old files", "other"),
+        ("Summarise chapter 1", "Summarise chapter 12", "other"),
+        ("print(1)", "```python\nprint(1)\n```", "same"),
     ],
 )
 def test_what_a_box_gives_back(copied, prompt, found):

@@ -4,10 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.geometry import Rect
 from engine.looks import Look, Looks
 from engine.queue import events
 from engine.queue.commands import Capture, Gesture, Learnt, Passed, State
 from engine.queue.ledger import Ledger
+from engine.queue.scans import Scan
 from tests.support.world import TARGET, World, job
 
 
@@ -43,6 +45,8 @@ class Page(World):
                 self.sent_at, self.filled = self.now, False
             case Gesture(step="send"):
                 self.mistakes.append("ignored")
+            case Capture(id, probe) if probe.scan:
+                return events.Score(id, scan=Scan((Rect(0, int(self.now * 50), 600, 20),) * self.replying))
             case Capture(id, probe) if probe.measure == "remains":
                 return events.Score(id, (float(self.filled),))
             case Capture(id, probe) if probe.measure != "marks":

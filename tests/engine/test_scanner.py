@@ -9,7 +9,7 @@ from engine.pixels.measures import Image
 from engine.pixels.scanner import Scanner
 from engine.pixels.view import View
 from engine.queue.scans import TITLE, Scanning, Surroundings
-from engine.window_looks import BoxLook, Cutout, WindowLooks
+from engine.window_looks import BoxLook, Cutout, PaneLook, WindowLooks
 
 WINDOW = Rect(100, 50, 900, 700)
 MIDDLE, BOTTOM = Rect(150, 300, 600, 80), Rect(95, 600, 700, 80)
@@ -127,3 +127,17 @@ def test_the_input_line_is_learnt_from_the_paste_wherever_the_user_pointed(lines
     eyes.scanner.learn(WindowLooks(line=eyes.see(terminal("agent 1.0", "you> hello"), "learn").line_look))
     eyes.see(terminal(*lines))
     assert eyes.see(terminal(*lines)).ready is ready
+
+
+def test_a_card_of_the_boxs_colour_and_width_is_not_taken_for_it():
+    assert knowing_the_box().see(write(fill(blank(), Rect(150, 60, 600, 200), 240), "Some code", 170, 90)).box is None
+
+
+def test_a_terminal_pane_is_missed_when_an_editor_has_its_place():
+    panel = fill(blank(40), Rect(0, 450, 900, 250), 20)
+    eyes = Eyes("terminal", Point(400, 600))
+    eyes.scanner.learn(WindowLooks(pane=PaneLook((20, 20, 20), 250)))
+    eyes.see(panel)
+    assert not eyes.see(panel).pane_gone
+    eyes.see(blank(20))
+    assert eyes.see(blank(20)).pane_gone

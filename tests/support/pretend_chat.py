@@ -37,7 +37,7 @@ BANNER = ("It hit a limit.", "Carry on")
 
 class PretendChat(World):
     def __init__(self, *reply, window=WINDOW):
-        """A reply is stretches of (seconds, the button's look, what moves: "text", "spinner" or None)."""
+        """A reply is stretches of (seconds, the button's look, what moves: "text", "scrolling", "spinner" or None)."""
         self.reply = reply or ((3, "busy", "text"),)
         self.clipboard, self.box, self.focused, self.received, self.mistakes = "", "", False, [], []
         self.idle, self.place, self.restless = "idle", Rect(200, 740, 620, 60), {}
@@ -144,6 +144,7 @@ class PretendChat(World):
         moves = self.stretch and self.stretch[1]
         text = Rect(200, int(self.now * 40) % 600, 600, 20)
         state = {Rect(200, 740, 620, 60): (self.box, self.button), text: moves == "text" and self.now}
+        state |= {Rect(200, 0, 620, 700): moves == "scrolling" and self.now}
         state |= {SPINNER: moves == "spinner" and self.now} | {at: self.now // s for at, s in self.restless.items()}
         before, self._seen = self._seen or state, state
         self._baseline = state if asked.purpose == "baseline" else self._baseline

@@ -102,6 +102,7 @@ class Pointing:
             window=Identity.of(self._window) if self._window else None,
             kind=kind if recorded else None,
             box=input_box.look_of(image, found, scale) if found else None,
+            pane=input_line.pane_look(image, at, scale) if recorded and not found else None,
         )
         return None
 
@@ -118,6 +119,7 @@ class Pointing:
         at, found = point.moved(-area.x, -area.y), None
         if offer.kind == "terminal" or (offer.kind is None and terminals.is_terminal(window)):
             self._show(Step.REVIEW, "terminal", area, input_line.pane_at(image, at, scale), None)
+            offer = structs.replace(offer, pane=offer.pane and input_line.pane_look(image, at, scale))
         elif offer.box and (picture := cutouts.unpack(offer.box.picture)) is not None:
             found = input_box.find_box(image, [input_box.KnownBox(offer.box, picture, scale, ready=False)], scale, None)
             if found is None or not found.clicks:

@@ -9,6 +9,7 @@ from engine.queue.outgoing import NotPasted, Outgoing
 from engine.queue.requests import Act
 from engine.queue.run import Run
 from engine.queue.scanning import WindowScans
+from engine.queue.scans import Scan
 from engine.queue.targets.base import AFTER_CLICK_S, LOOK_EVERY_S
 from engine.window_looks import MOST_BOXES
 
@@ -57,7 +58,11 @@ class ChatBox:
                 )
             )
         self._in_box, self._attached, self._checked_at = found == "same", False, None
-        if not self._in_box and (not scans.looks.boxes or not (await scans.look("baseline")).ready):
+        if self._in_box or (scans.looks.boxes and (await scans.look("baseline")).ready):
+            return
+        if scans.looks.boxes and before.ready and self._has_moved_elsewhere(scans.last):  # A reply has begun.
+            await run.start_again()
+        if before.ready or not scans.looks.boxes:  # Otherwise the user skipped the wait, and it may be busy.
             # With the focus and without, since that may change the button.
             looks = (before.box_look, (await scans.look("learn")).box_look)
             scans.remember(boxes=tuple(dict.fromkeys((*scans.looks.boxes, *filter(None, looks))))[-MOST_BOXES:])
@@ -145,6 +150,10 @@ class ChatBox:
         scan = await self._scans.look("compare")
         near = self._scans.in_window(scan.box.grown(_NEAR_BOX_PX)) if scan.box else None
         return [each for each in scan.moved if near is None or near.overlap(each)]
+
+    def _has_moved_elsewhere(self, scan: Scan) -> bool:
+        box = self._scans.in_window(scan.box.grown(_NEAR_BOX_PX // 3)) if scan.box else None
+        return box is None or any(not box.encloses(each) for each in scan.moved)
 
     async def _click(self, at: Point) -> None:
         await Act("focus", Click(at))

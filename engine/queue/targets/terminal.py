@@ -27,6 +27,10 @@ class Terminal:
         if window and terminals.is_terminal(window):
             await Act("focus", Activate(window.id))
         else:  # It is a pane, and the window's focus may be in an editor.
+            if (await self._scans.look()).pane_gone:
+                await self._run.ask_user(
+                    say("The terminal is not where it was marked, so nothing was clicked. Point at it again.")
+                )
             await Act("focus", Click(self._guard.input))
         await self._run.sleep(AFTER_CLICK_S)
 
@@ -55,13 +59,12 @@ class Terminal:
             await run.ask_user(
                 say(
                     "Message {index} did not show in the terminal. If something there asks a question, answer it. "
-                    "Resume pastes the message again.",
+                    "Then see that its input line is empty, and Resume pastes the message again.",
                     index=run.index,
                 )
             )
             text.unseen = False
-            if not await self._shows_within(0):
-                raise NotPasted
+            raise NotPasted  # What has changed meanwhile may be only the answer.
         await self._settle()
         if not scans.looks.line and (line := (await scans.look("learn")).line_look):
             scans.remember(line=line)

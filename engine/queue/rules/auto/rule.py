@@ -14,6 +14,7 @@ from engine.queue.targets.base import AFTER_CLICK_S
 from engine.queue.targets.chat_box import ChatBox
 from engine.queue.targets.terminal import Terminal
 from engine.queue.waiting import Waiter, Watch
+from engine.target import Target
 from engine.window_looks import WindowLooks
 
 
@@ -22,7 +23,7 @@ class Auto(Rule):
 
     def __init__(self, run: Run, guard: Guard, waiter: Waiter) -> None:
         super().__init__(run, guard, waiter)
-        self._scans = WindowScans(run, guard, WindowLooks(run.marks.box))
+        self._scans = WindowScans(run, guard, _as_marked(run.marks))
         self._chat, self._terminal = ChatBox(run, self._scans), Terminal(run, guard, self._scans)
         self._has_sent = self._forced = False
 
@@ -51,7 +52,7 @@ class Auto(Rule):
         scans.kind = kind
 
     def marked_again(self) -> None:
-        self._scans.looks = WindowLooks(self.run.marks.box)
+        self._scans.looks = _as_marked(self.run.marks)
         self._scans.remember()
 
     async def wait_until_idle(self) -> None:
@@ -67,11 +68,11 @@ class Auto(Rule):
 
     async def watch_reply(self, sent: Outgoing | None) -> Watch:
         self.unwatched = self.reply_pending = False
-        self._has_sent, self.run.state = True, State.COOLING
+        first, self._has_sent, self.run.state = not self._has_sent, True, State.COOLING
         if sent and self.target is self._chat and isinstance(self.run.marks.send, Point):
             await self.run.sleep(AFTER_CLICK_S)
             await self._chat.leave_button()
-        return Reply(self.run, self._scans, self._chat, sent, expected=True)
+        return Reply(self.run, self._scans, self._chat, sent, expected=True, first=first)
 
     async def is_still_in_box(self, last: Outgoing) -> bool:
         if self._scans.kind == "terminal":
@@ -80,3 +81,10 @@ class Auto(Rule):
 
     def skip_wait(self) -> None:
         self._forced = True
+
+
+def _as_marked(marks: Target) -> WindowLooks:
+    """Where the job says that the button is counts for more than the guess made at marking."""
+    hint, guess = marks.button_hint, marks.button_place
+    overruled = hint is not None and not (guess and guess.around(16).contains(hint))
+    return WindowLooks(None if overruled else marks.box, pane=marks.pane)

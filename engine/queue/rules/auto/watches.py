@@ -62,6 +62,11 @@ class _WindowWatch(Watch):
         missing = scan.box is None and not self.is_terminal
         return self._missing.lasted(missing) * missing
 
+    def is_as_wide_as_text(self, scan: Scan) -> bool:
+        """Whether what keeps moving may be the transcript."""
+        box = self.scans.in_window(scan.box) if scan.box else None
+        return box is not None and any(_shared_width(each, box) > 0.6 * box.width for each in self.scans.places)
+
     def leave_out_restless(self) -> None:
         place = enclosing(self.scans.places).moved(self.scans.area.x, self.scans.area.y)
         self.scans.leave_out_moving_places()
@@ -102,7 +107,7 @@ class FirstLook(_WindowWatch):
         elif missing_for >= 2 * self.hold_s and scans.looks.marked:
             await self.set_alarm(_no_box())
         else:
-            endless = scans.same_places_for >= ALARM_S and still < self.hold_s
+            endless = max(scans.same_places_for, scans.little_moved_for / 3) >= ALARM_S and still < self.hold_s
             await self.set_alarm(_keeps_moving() if endless else None, can_leave_out=endless)
         return False
 
@@ -110,8 +115,7 @@ class FirstLook(_WindowWatch):
         """A reply that the user started by hand scrolls the transcript, or in a terminal turns a spinner."""
         if self.is_terminal:
             return self.scans.share_moving < _CLOCK_SHARE and all(each.height <= 64 for each in self.scans.places)
-        box = self.scans.in_window(scan.box) if scan.box else None
-        return not box or not any(_shared_width(each, box) > 0.6 * box.width for each in self.scans.places)
+        return not self.is_as_wide_as_text(scan)
 
 
 class Reply(_WindowWatch):
@@ -126,12 +130,14 @@ class Reply(_WindowWatch):
         *,
         expected: bool,
         forced: bool = False,
+        first: bool = False,
     ) -> None:
+        """The box may come out of the `first` reply with another idle look, as the page changes its layout."""
         super().__init__(run, scans, _EAGER_EVERY_S if sent else 0.0)
         self._chat, self._sent, self._expected, self._forced = chat, sent, expected, forced
         self._armed = self._button = scans.last.button_look if sent else 0
         """How the button looked with the text in the box, and in the last scan."""
-        self._moves = 0
+        self._first, self._moves = first, 0
         self._went = sent is None
         self._was_busy = False
         self._sign_gone_at: float | None = None
@@ -153,7 +159,7 @@ class Reply(_WindowWatch):
         self._pace(ready, still, needed, waited)
         if self._forced and (scan.box or self.is_terminal):
             return True
-        self._consider_restless(ready and self._was_busy and not self.is_terminal)
+        self._consider_restless(ready and self._was_busy and not self.is_terminal and not self.is_as_wide_as_text(scan))
         if scan.hovered and not ready and still >= _HOVER_PATIENCE_S and not run.alarm:
             await self._chat.leave_button()
         elif not await self._check_it_went(scan, still, ended=ready and still >= needed):
@@ -184,7 +190,7 @@ class Reply(_WindowWatch):
         if self.is_terminal:
             # A prompt that is the last thing on the screen comes back only when the program reads again.
             returned = scan.ready and line is not None and line.is_last and self._moves > 0
-            self._was_busy |= returned or self._moves >= 3 or (late and bool(scan.moved))
+            self._was_busy |= returned or (late and bool(scan.moved))
             self._went |= self._moves > 0
             return
         changed = scan.box is not None and not scan.hovered and scan.button_look != self._armed
@@ -238,7 +244,7 @@ class Reply(_WindowWatch):
             return True
         if self._moves and not scan.box:
             return True
-        self._went = bool(self._moves) and await run.in_one_go(lambda: self._chat.read(sent, click=True)) != "same"
+        self._went = bool(self._moves) and await run.in_one_go(lambda: self._chat.read(sent, click=True)) == "empty"
         if self._went:
             return self._doubt(False)
         self._doubt(True)
@@ -261,7 +267,7 @@ class Reply(_WindowWatch):
     def _has_new_idle_look(self, scan: Scan) -> bool:
         """The button had one look while the reply came, and has kept another since it stopped."""
         busy = {look for look, tenths in self._moving_with.items() if tenths >= 10 * _BUSY_LOOK_S}
-        return bool(busy) and scan.button is not None and scan.button_look not in (*busy, self._armed)
+        return self._first and bool(busy) and scan.button is not None and scan.button_look not in (*busy, self._armed)
 
     async def _learn_idle_look(self) -> None:
         self._moving_with.clear()
@@ -280,7 +286,8 @@ class Reply(_WindowWatch):
                 )
             )
         else:
-            endless = self.scans.same_places_for >= ONE_PLACE_ALARM_S and still < self._no_sign_hold_s
+            lasted = max(self.scans.same_places_for, self.scans.little_moved_for)
+            endless = lasted >= ONE_PLACE_ALARM_S and still < self._no_sign_hold_s
             await self.set_alarm(_keeps_moving() if endless else None, can_leave_out=endless)
 
 
