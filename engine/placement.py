@@ -27,8 +27,10 @@ def marks_to_clear(target: Target) -> list[Rect]:
     return [*filter(None, [target.roi]), *(point.around(0) for point in target.points)]
 
 
-def places_to_clear(window: Rect, box: Rect | None, at: Point) -> list[list[Rect]]:
+def places_to_clear(window: Rect, box: Rect | None, at: Point, *, terminal: bool) -> list[list[Rect]]:
     """For the rule `auto`, from the best case to the least that will do. A box drops to the bottom, and grows up."""
+    if terminal:  # Its prompt is at the left, at any height.
+        return [[window], [Rect(window.x, window.y, window.width // 2, window.height), at.around(0)], [at.around(0)]]
     box = box or Rect(window.x, at.y - 60, window.width, 120)
     lower_half = Rect(box.x, window.centre.y, box.width, window.height // 2)
     ends = [Rect(each.centre.x, each.y, each.width // 2, each.height) for each in (box, lower_half)]

@@ -18,6 +18,7 @@ from engine.window_looks import LineLook, PaneLook
 
 _INK_STEP = 8
 _LOWEST_LINE_PX, _TALLEST_LINE_PX = 7, 30
+_LOWEST_PANE_PX = 150
 _TEXT_LINES = 8
 """So many line heights to the right of the prompt are looked at."""
 _SPARE_LINES = 4
@@ -27,15 +28,13 @@ _SPARE_LINES = 4
 def pane_at(image: Pixels, at: Point, scale: float) -> Rect:
     """The terminal itself, without the scroll bar or the editor around it. A program may paint it in bands."""
     regions = [each.rect for each in flat_regions(image, scale)]
-    if not (widest := max((each for each in regions if each.contains(at)), key=lambda each: each.width, default=None)):
-        return bounds(image)
-    bands = (each for each in regions if max(abs(each.x - widest.x), abs(each.right - widest.right)) <= 4 * scale)
-    return enclosing(bands).grown(1).overlap(bounds(image)) or widest
+    own = _background(regions, at, scale) or bounds(image)
+    bands = (each for each in regions if max(abs(each.x - own.x), abs(each.right - own.right)) <= 4 * scale)
+    return enclosing([own, *bands]).grown(1).overlap(bounds(image)) or own
 
 
 def pane_look(image: Pixels, at: Point, scale: float) -> PaneLook:
-    around = (each.rect for each in flat_regions(image, scale) if each.rect.contains(at))
-    pane = next(around, bounds(image))
+    pane = _background([each.rect for each in flat_regions(image, scale)], at, scale) or bounds(image)
     blue, green, red = np.median(crop(image, pane)[::5, ::5, :3].reshape(-1, 3), axis=0).astype(int).tolist()
     return PaneLook((blue, green, red), pane.height)
 
@@ -90,6 +89,13 @@ def last_lines(pane: Pixels, height: int) -> Rect:
     """Where the input line would be, for showing a person."""
     bottom = int(np.flatnonzero(np.r_[True, _inked_rows(grey(pane))])[-1])
     return Rect(0, bottom - 6 * height, 14 * height, 7 * height).overlap(bounds(pane)) or bounds(pane)
+
+
+def _background(regions: list[Rect], at: Point, scale: float) -> Rect | None:
+    """The smallest around the point that is more than a program's input field."""
+    around = [each for each in regions if each.contains(at)]
+    tall = (each for each in around if each.height >= _LOWEST_PANE_PX * scale)
+    return next(tall, max(around, key=lambda each: each.width, default=None))
 
 
 def _prompt(line: Pixels, after: Pixels) -> tuple[int, int, int] | None:

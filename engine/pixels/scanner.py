@@ -102,10 +102,19 @@ class Scanner:
             return (Rect(0, 0, origin.width, origin.height),)
         hidden = [_scaled(each, density) for each in (*frame.hidden, *last.hidden)]
         places = [_scaled(each, 1 / density) for each in movement.moved(now, last.view.image.bgra, hidden)]
+        if asked.kind == "terminal" and (asked.pane_only or asked.purpose == "compare"):
+            return tuple(filter(self._pane_in(frame, asked).overlap, places))
         if asked.kind == "terminal":  # Some agents show that they work only there.
             return (*places, *[TITLE] * (frame.around.title != last.around.title))
         pointers = [at.moved(-origin.x, -origin.y) for each in (frame, last) if (at := each.around.pointer)]
         return tuple(each for each in places if not movement.is_hover(each, pointers))
+
+    def _pane_in(self, frame: _Frame, asked: Scanning) -> Rect:
+        if self._pane is None:
+            origin = frame.view.bounds
+            at = (asked.at or origin.centre).moved(-origin.x, -origin.y)
+            self._pane = input_line.pane_at(frame.view.in_points().bgra, at, asked.scale)
+        return self._pane
 
     def _restored(self, frame: _Frame, moved: tuple[Rect, ...]) -> tuple[Rect, ...]:
         if self._baseline is None:
@@ -143,8 +152,7 @@ class Scanner:
         return self._known[1]
 
     def _scan_terminal(self, frame: _Frame, asked: Scanning, at: Point) -> Scan:
-        image = frame.view.in_points().bgra
-        self._pane = pane = self._pane or input_line.pane_at(image, at, asked.scale)
+        image, pane = frame.view.in_points().bgra, self._pane_in(frame, asked)
         now = _uncovered(image, pane, frame.hidden)
         if asked.purpose == "learn" and (before := self._baseline) and before.view.bounds == frame.view.bounds:
             hidden = [*frame.hidden, *before.hidden]

@@ -46,4 +46,5 @@ def _status(queue: MessageQueue) -> Status:
         window=queue.guard.window.title if queue.guard.window else "",
         box=queue.guard.box,
         area=queue.guard.area if queue.guard.follows and queue.guard.window else None,
+        terminal=queue.guard.kind == "terminal",
     )

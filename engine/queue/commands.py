@@ -190,6 +190,7 @@ class Status(BusMessage, frozen=True):
     """Under `auto`, where the input box was last found."""
     area: Rect | None = None
     """And where the window is."""
+    terminal: bool = False
 
     @property
     def stays_paused(self) -> bool:

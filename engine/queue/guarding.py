@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from engine import guard
+from engine import guard, terminals
 from engine.geometry import Point, Rect, Roi, Window, monitor_at
 from engine.phrase import Phrase, say
 from engine.placement import PANEL_TITLE
@@ -12,7 +12,7 @@ from engine.queue.commands import Adopted, Probe, Survey
 from engine.queue.events import Refused, Scene
 from engine.queue.requests import Locate
 from engine.queue.run import Halt, Run
-from engine.target import Identity
+from engine.target import Identity, Kind
 
 LOOK_EVERY_S = 0.25
 SHORTEST_COUNTDOWN_S = 0.5
@@ -42,6 +42,15 @@ class Guard:
         """What can be seen of the target window."""
         screen = monitor_at(self.input, self._run.turn.monitors).bounds
         return (self.window and self.window.content.overlap(screen)) or screen
+
+    @property
+    def kind(self) -> Kind:
+        return self._run.marks.kind or ("terminal" if self.is_terminal_window else "chat")
+
+    @property
+    def is_terminal_window(self) -> bool:
+        """Not a terminal inside another program."""
+        return self.window is not None and terminals.is_terminal(self.window)
 
     def survey(self, id: int) -> Survey:
         if not self._run.job.guard:

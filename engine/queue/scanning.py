@@ -85,7 +85,11 @@ class WindowScans:
     async def look(self, purpose: Purpose = "", show: Literal["", "live", "now"] = "live") -> Scan:
         run, guard = self._run, self._guard
         scale = monitor_at(guard.input, run.turn.monitors).scale
-        asked = Scanning(self.kind, guard.window.id if guard.window else 0, guard.input, scale, purpose, self._button())
+        window, pane_only = (
+            guard.window.id if guard.window else 0,
+            self.kind == "terminal" and not guard.is_terminal_window,
+        )
+        asked = Scanning(self.kind, window, guard.input, scale, purpose, self._button(), pane_only)
         scan = (await Measure(Probe(Roi.of(guard.area), show=show, scan=asked))).scan or Scan()
         self.last = scan = structs.replace(scan, moved=self._without_restless(scan.moved))
         self._note(scan.moved)

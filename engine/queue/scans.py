@@ -25,6 +25,8 @@ class Scanning(Struct, frozen=True, omit_defaults=True):
     purpose: Purpose = ""
     button: Point | None = None
     """Where the user says that the send button is."""
+    pane_only: bool = False
+    """It is a terminal inside another program, whose other parts say nothing about it."""
 
 
 class Surroundings(Struct, frozen=True, omit_defaults=True):

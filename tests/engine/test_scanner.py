@@ -48,13 +48,14 @@ def terminal(*lines):
 
 
 class Eyes:
-    def __init__(self, kind, at=MIDDLE.centre, density=1):
+    def __init__(self, kind, at=MIDDLE.centre, density=1, pane_only=False):
+        self._pane_only = pane_only
         self.scanner, self._kind, self._density = Scanner(WindowLooks()), kind, density
         self._at = at.moved(WINDOW.x, WINDOW.y)
 
     def see(self, picture, purpose="", **around):
         picture = picture.repeat(self._density, 0).repeat(self._density, 1)
-        asked = Scanning(self._kind, at=self._at, purpose=purpose)
+        asked = Scanning(self._kind, at=self._at, purpose=purpose, pane_only=self._pane_only)
         return self.scanner.scan(asked, View(Image(picture), WINDOW), Surroundings(**around))
 
 
@@ -141,3 +142,11 @@ def test_a_terminal_pane_is_missed_when_an_editor_has_its_place():
     assert not eyes.see(panel).pane_gone
     eyes.see(blank(20))
     assert eyes.see(blank(20)).pane_gone
+
+
+def test_around_a_terminal_pane_nothing_counts_as_movement():
+    eyes, window = Eyes("terminal", Point(400, 600), pane_only=True), fill(blank(40), Rect(200, 450, 700, 220), 20)
+    eyes.see(window)
+    window = write(window.copy(), "Syncing", 20, 690, 255)
+    assert not eyes.see(window).moved
+    assert eyes.see(write(window.copy(), "output", 220, 500, 255)).moved

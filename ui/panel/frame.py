@@ -114,9 +114,10 @@ class Frame:
         box = (running and status.box) or target.box_place
         self._covered += bool(box and box != self._box and self._arranged and box.overlap(self.viewport.content()))
         self._box, scale = box, self._fitting_scale(monitor)
-        if self._rearrange("beside", run, self._border, self._elders, scale, tall, window, self._covered):
+        terminal = running and status.terminal
+        if self._rearrange("beside", run, self._border, self._elders, scale, tall, window, self._covered, terminal):
             height = compact.HEIGHT if tall else compact.AUTO_HEIGHT
-            self._snap(monitor, height, places_to_clear(window, box, target.input), [], told=False)
+            self._snap(monitor, height, places_to_clear(window, box, target.input, terminal=terminal), [], told=False)
 
     def _monitor_for(self, target: Target | None) -> Monitor:
         fallback = target.input if target else Point(0, 0)

@@ -24,7 +24,7 @@ class Terminal:
 
     async def focus(self, text: Outgoing) -> None:
         window = self._guard.window
-        if window and terminals.is_terminal(window):
+        if window and self._guard.is_terminal_window:
             await Act("focus", Activate(window.id))
         else:  # It is a pane, and the window's focus may be in an editor.
             if (await self._scans.look()).pane_gone:

@@ -1,6 +1,5 @@
 """Choosing the kind of target, and which wait comes when."""
 
-from engine import terminals
 from engine.geometry import Point
 from engine.phrase import say
 from engine.queue.commands import State
@@ -45,8 +44,7 @@ class Auto(Rule):
             run.note(say("Under auto, drift adds nothing: the run pauses whenever the box is not recognised."))
 
     def window_found(self) -> None:
-        window, scans = self.guard.window, self._scans
-        kind = self.run.marks.kind or ("terminal" if window and terminals.is_terminal(window) else "chat")
+        kind, scans = self.guard.kind, self._scans
         if kind == "terminal" != scans.kind:
             self.run.note(say("The target is a terminal"))
         scans.kind = kind
