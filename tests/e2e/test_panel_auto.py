@@ -40,6 +40,7 @@ def test_a_new_user_clicks_once_and_can_point_again_in_mid_run(chat, start, shot
     eventually(lambda: "does not look ready" in panel.text("now.text"), limit=60)
     panel.shows("drift.then.caption", "Expected")
     shot("auto-alarm")
+    panel.click("pause")  # Or the alarm would end as the page changes.
     chat.reset(centred=True, corner=True, dark=True, replyMs=1500)
     point_at(open_overlay(product, panel, "point"), chat.target.input)
     eventually(lambda: "all sent" in panel.text("state"), panel.log, limit=60)
