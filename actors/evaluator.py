@@ -3,15 +3,19 @@
 import time
 
 from actors.actor import Actor, Kit
+from engine.pixels import png
 from engine.pixels.judge import THUMBNAIL_HEIGHT, THUMBNAIL_WIDTH, Incomparable, Judge, thumbnail
 from engine.pixels.measures import Image
+from engine.pixels.shrinking import shrunk
+from engine.pixels.view import View
 from engine.queue.commands import Learnt, Recognised
 from engine.queue.events import CaptureFailed
 from ipc import lending
 from ipc.client import Client
-from ipc.messages import Envelope, Frame, Picture
+from ipc.messages import Envelope, Frame, Photo, Picture, WindowPicture
 
 _LARGE_PICTURE_EVERY_S = 0.2
+_WINDOW_PICTURE_PX = 1000
 
 
 class Evaluator(Actor):
@@ -27,6 +31,9 @@ class Evaluator(Actor):
                     self.bus.send(Picture("reference", *picture))
             case Recognised(known):
                 self._judge.scanner.learn(known)
+            case Photo(index, bounds, width, height, hidden):
+                view = View(Image.from_bytes(envelope.pixels or b"", width, height), bounds).without(hidden)
+                self.bus.send(WindowPicture(index, png.encode(shrunk(view.image, _WINDOW_PICTURE_PX))))
             case Frame() as frame:
                 try:
                     self._evaluate(frame, envelope.pixels or b"")

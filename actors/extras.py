@@ -8,7 +8,7 @@ from engine.phrase import BadInput, Phrase, say
 _MODULES: dict[str, tuple[str, ...]] = {
     "ocr": () if sys.platform == "linux" else ("xa11y",),  # OCR itself needs no extra.
     "mcp": ("mcp", "PIL"),
-    "contracts": ("yaml", "regex", "psutil"),
+    "contracts": ("yaml", "psutil"),
     "loop": ("uv", "psutil"),
     "remote": ("starlette", "uvicorn", "segno", "PIL"),
 }

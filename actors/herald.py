@@ -18,7 +18,9 @@ from engine.loop.messages import LoopStatus
 from engine.message import BusMessage
 from engine.phrase import Phrase, Problem, say
 from engine.queue.commands import Finished, Started, Status
+from engine.queue.outcomes import counted
 from ipc.board import Board
+from ipc.json_fields import iso_time, troubles_json
 from ipc.logs import log, logger
 
 COMMAND_LIMIT_S = 30.0
@@ -60,7 +62,7 @@ class Herald:
                 repeated = message.paused_by == "guard" and reason == last and time.monotonic() - at < REPEAT_AFTER_S
                 if reason and not repeated and self._errands.qsize() < _MOST_WAITING:
                     self._told = (reason, time.monotonic())
-                    self._tell(say("holdcue has paused"), reason, event="paused", paused_by=message.paused_by)
+                    self._tell(say("holdcue has paused"), reason, event="paused", **_why_paused(message))
             case Finished(outcome, reason) | LoopStatus(outcome=outcome, reason=reason) if outcome:
                 self._errands.put(False)
                 title = {
@@ -68,7 +70,11 @@ class Herald:
                     "stopped": say("holdcue was stopped"),
                     "failed": say("holdcue has failed"),
                 }[outcome]
-                self._tell(title, reason, event="done", outcome=outcome)
+                troubles = message.troubles if isinstance(message, Finished) else None
+                if troubles:
+                    counts = ", ".join(map(self._wording, counted(troubles)))
+                    title = Phrase("{title}: {counts}", {"title": self._wording(title), "counts": counts})
+                self._tell(title, reason, event="done", outcome=outcome, **troubles_json(troubles))
 
     def close(self, meanwhile: Callable[[], None]) -> None:
         """Returns once all has been told, or one command's time is up."""
@@ -104,6 +110,10 @@ class Herald:
                 logger.debug("This desktop took no notification")
             if errand.command:
                 _run(errand.command, errand.event)
+
+
+def _why_paused(status: Status) -> dict[str, object]:
+    return {"paused_by": status.cause} | ({"resumes_at": iso_time(status.resumes_at)} if status.resumes_at else {})
 
 
 def _run(command: tuple[str, ...], event: dict[str, object]) -> None:

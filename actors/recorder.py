@@ -9,11 +9,11 @@ from msgspec import structs
 
 from engine.message import BusMessage
 from engine.phrase import Phrase, Problem, say
-from engine.queue.commands import Finished, Gesture, Passed, Rejected, Started, State, Status
+from engine.queue.commands import Finished, Gesture, Passed, Photograph, Rejected, Started, State, Status, Troubles
 from engine.queue.events import Abort, Screens, Start
 from ipc import lending
 from ipc.logs import log
-from ipc.messages import Dismiss, Envelope, Frame, Hello, Log, Picture, Unfinished
+from ipc.messages import Dismiss, Envelope, Frame, Hello, Log, Picture, Unfinished, WindowPicture
 from ipc.routes import ROUTES, Role
 from ipc.trace import records, store
 from ipc.trace.calls import CallTape
@@ -43,6 +43,15 @@ class Recorder:
         self._start: int | None = None
         """The sequence number of a Start that the scheduler has not answered."""
         self._finished = self._broken = self._frames = False
+        self._pictures_due = 0
+
+    @property
+    def troubles(self) -> Troubles | None:
+        return self._tape.ledger.outcomes.troubles if self._tape else None
+
+    @property
+    def awaits_picture(self) -> bool:
+        return self._tape is not None and self._pictures_due > 0
 
     @property
     def has_run(self) -> bool:
@@ -98,7 +107,7 @@ class Recorder:
             if start.continuation:
                 self.offer_unfinished()
             return problem.phrase
-        self._start, self._picture = envelope.seq, None
+        self._start, self._picture, self._pictures_due = envelope.seq, None, 0
         self._finished, self._broken, self._frames = False, False, self._options.frames
         if self._screens:
             self._write(self._tape, structs.replace(self._screens, time=envelope.time))
@@ -113,6 +122,8 @@ class Recorder:
                     self._frames = False
                     log(say("The trace has no room for more frames, and goes on without them."), "warning")
                 return not self._frames or self._write(tape, envelope)
+            case WindowPicture() if tape.size > _FRAMES_UP_TO:
+                return True
             case Picture(slot):
                 self._picture = message if slot == "live" and not self._frames else None
                 return self._picture is not None or self._write(tape, envelope)
@@ -141,11 +152,17 @@ class Recorder:
                 self._start = None
             case Finished():
                 self._finished = True
+            case Photograph():
+                self._pictures_due += 1
+            case WindowPicture():
+                self._pictures_due -= 1
+            case Abort() | Hello() if envelope.sender not in (Role.UI, Role.LOCATOR):
+                self._pictures_due = 0
             case Rejected(request) if request == self._start:
                 return self._close_run()
         never_started = self._start is not None and restarted == Role.SCHEDULER
         settled = tape.ledger.unanswered is None or self._broken or restarted == Role.INPUT
-        if never_started or (self._finished and settled):
+        if never_started or (self._finished and settled and not self.awaits_picture):
             self._close_run()
         return None
 

@@ -1,5 +1,6 @@
 """The sampler: the only process that captures the screen."""
 
+import contextlib
 import sys
 import time
 from collections.abc import Sequence
@@ -14,15 +15,15 @@ from actors.desktop import sight_of
 from engine.failures import Code
 from engine.geometry import Monitor, Point, Rect, enclosing, monitor_at, on_desktop
 from engine.guard import Sight, objection, past_panel
-from engine.phrase import say
+from engine.phrase import Phrase, say
 from engine.placement import PANEL_TITLE, hiding
-from engine.queue.commands import Adopted, Capture, Read, Survey
+from engine.queue.commands import Adopted, Capture, Photograph, Read, Survey
 from engine.queue.events import CaptureFailed, Failed, Obstructed, Scene, Screens
 from engine.queue.scans import Surroundings
 from ipc.asks import ListWindows, Page, WindowList
 from ipc.client import Client
 from ipc.lending import Lender
-from ipc.messages import Envelope, Frame, Screenshot, Shot
+from ipc.messages import Envelope, Frame, Photo, Screenshot, Shot, WindowPicture
 
 _MONITORS_EVERY_S = 5.0
 """They are also read before each message, for a picture of the whole desktop, and when a grab fails."""
@@ -58,6 +59,8 @@ class Sampler(Actor):
                     self._check_monitors()
                     reason = say("The screen could not be captured: {reason}.", reason=_reason(error))
                     self.bus.send(Failed(request.id, Code.CAPTURE_FAILED, reason))
+            case Photograph() as request:
+                self._photograph(request)
             case ListWindows(id):
                 self.bus.send(WindowList(id, self._windows.showing(or_minimised=True), self._windows.focused()))
 
@@ -82,6 +85,14 @@ class Sampler(Actor):
             hidden = (*hiding(before, request.window), *hiding(self._windows.showing(), request.window))
             self._send(Page(request, bounds, shot.width, shot.height, hidden, self._pages.lend(shot.raw)), shot)
 
+    def _photograph(self, request: Photograph) -> None:
+        with contextlib.suppress(*_CAPTURE_ERRORS):
+            shot = self._grab(bounds := self._clipped(request.region))
+            if not (request.guarded and self._objection(bounds, shot)):
+                hidden = tuple(hiding(self._windows.showing(), request.window))
+                return self.bus.send(Photo(request.index, bounds, shot.width, shot.height, hidden), shot.raw)
+        return self.bus.send(WindowPicture(request.index))
+
     def _clipped(self, region: Rect | None) -> Rect:
         whole = enclosing(monitor.bounds for monitor in self._monitors)
         if bounds := whole.overlap(region or whole):
@@ -89,14 +100,17 @@ class Sampler(Actor):
         raise mss.ScreenShotError("the region is no longer on the desktop")
 
     def _obstructed(self, id: int, region: Rect, shot: ScreenShot) -> bool:
-        """Call after the grab, so that a window that came up during it is seen."""
-        if self._adopted is None:
-            return False
-        marked = self._adopted.window
-        sight = self._sight(self._adopted.points, marked.id, region.centre, shot, focus=False)
-        if reason := objection(marked, past_panel(sight) if self._adopted.follows else sight):
+        if reason := self._objection(region, shot):
             self.bus.send(Obstructed(id, reason))
         return reason is not None
+
+    def _objection(self, region: Rect, shot: ScreenShot) -> Phrase | None:
+        """Call after the grab, so that a window that came up during it is seen."""
+        if self._adopted is None:
+            return None
+        marked = self._adopted.window
+        sight = self._sight(self._adopted.points, marked.id, region.centre, shot, focus=False)
+        return objection(marked, past_panel(sight) if self._adopted.follows else sight)
 
     def _capture(self, request: Capture) -> None:
         probe = request.probe

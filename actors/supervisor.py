@@ -18,6 +18,7 @@ from actors.recorder import Recorder, TraceOptions
 from actors.steward import Steward, without_text
 from actors.usher import Usher
 from engine.failures import Code
+from engine.message import BusMessage
 from engine.phrase import BadInput, Phrase, Problem, say
 from engine.queue.commands import Finished, Rejected, Started, State
 from engine.queue.events import Abort, Failed, Start, Stop
@@ -63,7 +64,7 @@ class Supervisor:
         self._kit = Kit(
             spawn.shared_integer(), Fence(spawn.shared_integer()), spawn.shared_integers(holding.MOST_HELD), hotkey
         )
-        self.hub = Hub(self._kit.fence, self.board, self._admit, self._observe)
+        self.hub = Hub(self._kit.fence, self.board, self._admit, self._observe, self._amend)
         self._recorder = Recorder(self.board.run, traces, self.hub.post)
         latch = Latch(lineup.place)
         self._usher = Usher(latch, self.hub.post, lambda: self._recorder.has_run or not lineup.has(Role.INPUT))
@@ -109,6 +110,9 @@ class Supervisor:
             self._wind_down()
         return self._failure
 
+    def _amend(self, message: BusMessage) -> BusMessage:
+        return structs.replace(message, troubles=self._recorder.troubles) if isinstance(message, Finished) else message
+
     def _admit(self, envelope: Envelope) -> bool:
         if isinstance(envelope.message, Start) and (refusal := self._why_not_start()):
             self.hub.post(Rejected(envelope.seq, refusal))
@@ -141,7 +145,7 @@ class Supervisor:
                 self._check_ready()
             case Started(job):
                 self._clipboard_borrowed = True
-                if job.rules:
+                if job.rules or job.hold.rule != "change":
                     self._crew.summon(LOCATOR)
             case Page() | Inspect() | Knock() | Use() if not self._quitting:
                 self._crew.summon(LOCATOR)
@@ -248,6 +252,7 @@ class Supervisor:
         try:
             self._serve_until(lambda: not self._run_is_open or Role.SCHEDULER not in alive, _WIND_DOWN_S / 2)
             self._finish_for_scheduler(Finished("failed" if self._failure else "stopped", self._failure))
+            self._serve_until(lambda: not self._recorder.awaits_picture, _WIND_DOWN_S / 2)
             self._serve_until(lambda: not self.board.looping or Role.AGENT not in alive, 2 * _WIND_DOWN_S)
             if (loop := self.board.loop) and self._failure and loop.outcome in (None, "stopped"):
                 self.hub.post(structs.replace(loop, outcome="failed", reason=self._failure, paused=False))

@@ -54,6 +54,10 @@ class Job(Struct, frozen=True):
     rules: Annotated[tuple[ScreenRule, ...], Meta(max_length=MOST_RULES)] = ()
     window_looks: WindowLooks | None = None
     """What `auto` has learnt so far. Only a continuation uses it."""
+    interruptions: bool = True
+    """Limits, errors and approvals are recognised, under every rule but `change`."""
+    pictures: bool = True
+    """The trace gets a picture of the window as each reply ends."""
 
     def with_hold(self, **changes: object) -> "Job":
         return structs.replace(self, hold=structs.replace(self.hold, **changes))

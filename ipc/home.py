@@ -13,7 +13,9 @@ from engine.phrase import BadInput, Phrase, say
 
 
 def folder(
-    name: Literal["runs", "logs", "drafts", "traces", "fonts", "screenshots", "evidence", "workers", "desktops"],
+    name: Literal[
+        "runs", "logs", "drafts", "traces", "fonts", "screenshots", "evidence", "workers", "desktops", "settings"
+    ],
 ) -> Path:
     """An owner-only folder, under HOLDCUE_HOME or the platform's usual place."""
     if home := os.environ.get("HOLDCUE_HOME"):
@@ -30,6 +32,11 @@ def folder(
         problem = say("This folder cannot be made: {reason}. Set HOLDCUE_HOME to another.", reason=reason_of(error))
         raise BadInput(problem).about(path) from None
     return path
+
+
+def wordings_file() -> Path:
+    """The user's own wordings of limits, errors and approvals. It need not exist."""
+    return folder("settings") / "wordings.toml"
 
 
 def owner_only(path: str, flags: int) -> int:

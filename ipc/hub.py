@@ -19,12 +19,13 @@ from ipc.board import Board
 from ipc.client import Ticket
 from ipc.fence import Fence
 from ipc.gate import Gate
-from ipc.messages import PROTOCOL, Envelope, Frame, Hello, Log, Picture, Ping, Pong, Screenshot, Shot
+from ipc.messages import PROTOCOL, Envelope, Frame, Hello, Log, Photo, Picture, Ping, Pong, Screenshot, Shot
 from ipc.routes import ROUTES, Role
 
 MAX_PART_BYTES = 2**30
 """Room for a screenshot of several 8K monitors."""
 _BACKLOG = 500
+_SLEPT_S = 2.0
 _BATCH = 200
 _MOST_KEPT = 32
 _LINGER_MS = 300
@@ -42,10 +43,16 @@ class _Peer:
 
 class Hub:
     def __init__(
-        self, fence: Fence, board: Board, admit: Callable[[Envelope], bool], observe: Callable[[Envelope], None]
+        self,
+        fence: Fence,
+        board: Board,
+        admit: Callable[[Envelope], bool],
+        observe: Callable[[Envelope], None],
+        amend: Callable[[BusMessage], BusMessage] = lambda message: message,
     ) -> None:
-        """Each message goes to `admit`, which may hold it back, then to its receivers, then to `observe`."""
+        """Each message goes to `amend`, to `admit`, which may hold it back, to its receivers, and to `observe`."""
         self._fence, self._board, self._admit, self._observe = fence, board, admit, observe
+        self._amend = amend
         self._context = zmq.Context()
         self._router = self._context.socket(zmq.ROUTER)
         self._router.router_mandatory = True
@@ -144,11 +151,11 @@ class Hub:
             self._screenshots.append((message.id, address))
         if isinstance(message, Join) and peer:
             peer.client = message.id
-        return self._publish(role, message, pixels if isinstance(message, Frame | Shot | Page) else None)
+        return self._publish(role, message, pixels if isinstance(message, Frame | Shot | Page | Photo) else None)
 
     def _publish(self, sender: Role, message: BusMessage, pixels: memoryview | None = None) -> None:
         self._seq += 1
-        route = ROUTES[type(message)]
+        route, message = ROUTES[type(message)], self._amend(message)
         if route.fences:
             self._fence.raise_to(self._seq)
         envelope = Envelope(self._seq, self._now(), sender.value, message, pixels)
@@ -198,4 +205,8 @@ class Hub:
                 self.post(Leave(peer.client))
 
     def _now(self) -> float:
-        return time.monotonic() + self._clock_offset
+        """It leaps when the machine has slept, as the monotonic clock may not."""
+        steady = time.monotonic()
+        if (offset := time.time() - steady) > self._clock_offset + _SLEPT_S:
+            self._clock_offset = offset
+        return steady + self._clock_offset

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from engine.findings import Permission
 from engine.geometry import Rect, Window
+from engine.job import Index
 from engine.loop.messages import LoopStatus
 from engine.message import BusMessage, Level
 from engine.phrase import Phrase
@@ -107,6 +108,31 @@ class Picture(BusMessage, frozen=True):
     def __post_init__(self) -> None:
         if len(self.rgb) != self.width * self.height * 3:
             raise ValueError("a picture's size does not match its bytes")
+
+
+class Photo(BusMessage, frozen=True):
+    """What the sampler makes of a Photograph, for the evaluator. The second part is the pixels, as BGRA."""
+
+    index: Index
+    bounds: Rect
+    width: Side
+    height: Side
+    hidden: tuple[Rect, ...] = ()
+    """Other windows that lie over it."""
+
+
+class WindowPicture(BusMessage, frozen=True):
+    """The window as a message's reply ended. It goes only into the trace."""
+
+    index: Index
+    png: bytes = b""
+    """Empty if the window could not be seen."""
+
+
+class Titles(BusMessage, frozen=True):
+    """The titles under which the target is known to be the same page, as `title_key` gives them. None for any."""
+
+    keys: tuple[int, ...] | None
 
 
 class Unfinished(BusMessage, frozen=True):

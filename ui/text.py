@@ -5,6 +5,7 @@ import time
 
 from engine.loop.messages import LoopStatus
 from engine.queue.commands import Status
+from ipc.json_fields import iso_time
 
 
 def printable(text: str) -> str:
@@ -22,7 +23,8 @@ def status_json(status: Status | LoopStatus) -> dict[str, object]:
         loop = {key: getattr(status, key) for key in ("goal", "calls", "recoveries", "cost", "seconds")}
         reason = {"reason": str(status.reason)} if status.reason else {}
         return {"state": status.state, "index": status.cycle, "total": status.last_cycle, "loop": loop, **reason}
-    why = {"reason": str(status.reason), "paused_by": status.paused_by} if status.reason else {}
+    why = {"reason": str(status.reason), "paused_by": status.cause} if status.reason else {}
+    why |= {"resumes_at": iso_time(status.resumes_at)} if status.resumes_at else {}
     return {"state": status.state.value, "index": status.index, "total": status.total, **why}
 
 

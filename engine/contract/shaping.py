@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import inspect
 
-from engine.contract import patterns
+from engine import patterns
 from engine.contract.mistakes import Mistakes, quoted
 from engine.contract.model import NEEDS_ONE_OF
 from engine.contract.tree import Node, twice

@@ -17,6 +17,7 @@ from engine.screen_rule import ScreenRule, check_rules
 from engine.target import Target, check_shape
 
 VERSION = 1
+_TOP_KEYS = ("guard", "drift", "on_event", "interruptions", "pictures")
 
 
 class _JobFile(Job, frozen=True):
@@ -88,7 +89,7 @@ def _hoist(document: dict[str, Any]) -> None:
     """A line added at the end of a file lands in its last table. Also, a command may be one string."""
     tables = [each for value in document.values() for each in (value if isinstance(value, list) else [value])]
     for table in [each for each in tables if isinstance(each, dict)]:
-        for key in [key for key in table if key.lower() in ("guard", "drift", "on_event") and key not in document]:
+        for key in [key for key in table if key.lower() in _TOP_KEYS and key not in document]:
             document[key] = table.pop(key)
     for key, command in document.items():
         if key.lower() == "on_event" and isinstance(command, str):

@@ -10,6 +10,7 @@ from engine.job import DEFAULT_THRESHOLD, Index, Job, Seconds, Threshold
 from engine.locating.matching import MAX_TEXT_CHARS
 from engine.looks import Looks
 from engine.message import BusMessage, Level, Outcome, wire_name
+from engine.notices.model import Kind, TailQuery
 from engine.phrase import Phrase
 from engine.queue.scans import Scanning
 from engine.target import Identity, Target
@@ -124,6 +125,19 @@ class Read(BusMessage, frozen=True):
     guarded: bool = False
     afresh: bool = False
     """Trust no earlier reading of a patch."""
+    patterns: tuple[int, ...] = ()
+    """Which of the texts, by their places, are regular expressions."""
+    tail: TailQuery | None = None
+    """With this, only the end of the transcript is read."""
+
+
+class Photograph(BusMessage, frozen=True):
+    """Put a picture of the window in the trace. The scheduler waits for no answer."""
+
+    index: Index
+    region: Rect
+    window: int = 0
+    guarded: bool = False
 
 
 class Survey(BusMessage, frozen=True):
@@ -167,6 +181,25 @@ class Doubted(BusMessage, frozen=True):
     """It has gone after all."""
 
 
+class Interrupted(BusMessage, frozen=True):
+    """A message's turn has not ended well."""
+
+    index: Index
+    kind: Kind | Literal["alike"]
+    """`alike` is a reply that came at once and looks like its neighbour's."""
+    text: str = ""
+    """As it was read."""
+    again: bool = False
+    """Nothing was answered, so the message has to be sent again."""
+
+
+class Retried(BusMessage, frozen=True):
+    """An interrupted turn has been set going again."""
+
+    index: Index
+    how: Literal["resend", "continue", "button", "itself"]
+
+
 class Status(BusMessage, frozen=True):
     state: State = State.IDLE
     index: int = 0
@@ -191,6 +224,15 @@ class Status(BusMessage, frozen=True):
     area: Rect | None = None
     """And where the window is."""
     terminal: bool = False
+    interruption: Literal["limit", "error", "approval"] | None = None
+    """What holds the run. Release 1's clients know no such `paused_by`, which stays `rule`."""
+    resumes_at: float | None = None
+    """When it goes on by itself, in Unix time."""
+
+    @property
+    def cause(self) -> str | None:
+        """What JSON calls `paused_by`."""
+        return self.interruption or self.paused_by
 
     @property
     def stays_paused(self) -> bool:
@@ -234,6 +276,8 @@ class Passed(BusMessage, frozen=True):
 
     index: Index
     skipped: bool = False
+    arrived: bool = False
+    """It was skipped only after the chat was seen to take it."""
 
 
 class Recommendation(BusMessage, frozen=True):
@@ -241,9 +285,19 @@ class Recommendation(BusMessage, frozen=True):
     threshold: float
 
 
+class Troubles(Struct, frozen=True):
+    """The numbers of the messages that did not end well."""
+
+    skipped: tuple[int, ...] = ()
+    failed: tuple[int, ...] = ()
+    doubtful: tuple[int, ...] = ()
+
+
 class Finished(BusMessage, frozen=True):
     outcome: Outcome
     reason: Phrase | None = None
+    troubles: Troubles | None = None
+    """The supervisor adds them from the trace, which has the runs that this one continues too."""
 
 
 class Steered(BusMessage, frozen=True):

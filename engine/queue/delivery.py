@@ -1,7 +1,7 @@
 """One message's journey, from top to bottom. The target does each step, and the completion rule says when."""
 
 from engine.phrase import say
-from engine.queue.commands import Click, State
+from engine.queue.commands import Click, Photograph, State
 from engine.queue.drift import Drift
 from engine.queue.guarding import Guard
 from engine.queue.outgoing import NotPasted, Outgoing, Place
@@ -30,6 +30,11 @@ class Delivery:
             self._run.state, message.place = self.rule.state_before_idle, Place.CLIPBOARD
             message.place = Place.BOX if await self.rule.is_still_in_box(repeating) else Place.QUEUE
         await self._wait_for_reply(await self._send(message))
+
+    def photograph(self) -> None:
+        run, guard = self._run, self._guard
+        if run.job.pictures and guard.window and self.message.place is Place.SENT:
+            run.emit(Photograph(run.index, guard.area, guard.window.id, guard.adopted is not None))
 
     async def _send(self, text: Outgoing) -> Watch:
         run, rule = self._run, self.rule

@@ -11,6 +11,7 @@ from engine.job import Index, Job, Threshold
 from engine.locating.matching import Match
 from engine.looks import Look
 from engine.message import BusMessage
+from engine.notices.model import Tail
 from engine.pasting import Contents
 from engine.phrase import Phrase
 from engine.queue.scans import Scan
@@ -140,6 +141,7 @@ class Reading(BusMessage, frozen=True):
     nearest: tuple[str, ...] = ()
     """If the first text is not there, the lines most like it."""
     lines: tuple[Match, ...] = ()
+    tail: Tail | None = None
 
 
 class Failed(BusMessage, frozen=True):
@@ -179,6 +181,10 @@ class Refused(BusMessage, frozen=True):
     reason: Phrase | None = None
     """The guard's. There is none if it was the fence."""
     unfocused: bool = False
+    person: Literal["", "moving", "typing"] = ""
+    """Someone is moving the mouse, or has pressed a key or a button."""
+    retitled: bool = False
+    """The window has a title that the guard has not looked into."""
 
 
 class GestureFailed(BusMessage, frozen=True):

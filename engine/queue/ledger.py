@@ -13,8 +13,21 @@ from msgspec import Struct, structs
 from engine.job import Job
 from engine.message import BusMessage
 from engine.phrase import BadInput, Phrase, say
-from engine.queue.commands import Adopted, Doubted, Gesture, Learnt, Passed, Recognised, Retargeted, Revised, Started
+from engine.queue.commands import (
+    Adopted,
+    Doubted,
+    Gesture,
+    Interrupted,
+    Learnt,
+    Passed,
+    Recognised,
+    Retargeted,
+    Retried,
+    Revised,
+    Started,
+)
 from engine.queue.events import Continuation, Done, GestureFailed, Refused, SetThreshold, Start
+from engine.queue.outcomes import Outcomes
 from engine.target import Target
 
 Doubt = Literal["pasted", "sent"]
@@ -35,6 +48,8 @@ MILESTONES = (
     Learnt,
     Recognised,
     Retargeted,
+    Interrupted,
+    Retried,
 )
 """All that a ledger needs to hear."""
 
@@ -71,10 +86,12 @@ class Ledger:
         self.first_marks: Target | None = None
         """The target that the run began with, which the user may have marked again since."""
         self.unanswered: Gesture | None = None
+        self.outcomes = Outcomes()
         self._before = self.progress
 
     def hear(self, message: BusMessage) -> None:
         progress, gesture = self.progress, self.unanswered
+        self.outcomes.hear(message)
         match message:
             case Started(job, first, pasted):
                 self.progress, self.unanswered = Progress(job, first, "pasted" if pasted else None), None
@@ -99,7 +116,9 @@ class Ledger:
                 self.original = filed
             case Doubted(index, settled=False):
                 self.progress = Progress(progress.job, index, "sent")
-            case Passed(index) | Doubted(index):
+            case Interrupted(index, again=True):
+                self.progress = Progress(progress.job, index)
+            case Passed(index) | Doubted(index) | Retried(index, "button" | "itself" | "continue"):
                 self.progress = Progress(progress.job, index + 1)
             case Gesture(step=step, index=index):
                 self.unanswered, self._before = message, progress

@@ -126,7 +126,8 @@ class MessageQueue:
 
     def _next_message(self, *, skipped: bool) -> None:
         run = self.run
-        run.emit(Passed(run.index, skipped))
+        self.delivery.photograph()
+        run.emit(Passed(run.index, skipped, arrived=skipped and self.delivery.message.arrived))
         if skipped:
             run.note(say("Message {index} was skipped, as you asked.", index=run.index), "warning")
         else:

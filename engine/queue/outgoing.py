@@ -29,6 +29,9 @@ class Outgoing:
     doubted: bool = False
     """It was sent, but seems to be in the box still."""
 
+    arrived: bool = False
+    """There has been a sign that the chat took it."""
+
     def step(self, own: Step) -> Step:
         """A rule's gestures say nothing about the queue's messages."""
         return "rule" if self.from_rule else own

@@ -9,7 +9,8 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.contract import drafting, patterns
+from engine import patterns
+from engine.contract import drafting
 from engine.contract.loading import load
 from engine.contract.schemas import schema_of
 from engine.geometry import Rect, Window

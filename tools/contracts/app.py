@@ -9,8 +9,8 @@ from typing import IO
 
 import psutil
 
+from engine import patterns
 from engine.arguments import expanded
-from engine.contract import patterns
 from engine.contract.mistakes import quoted
 from engine.contract.model import WindowSpec
 from engine.contract.plan import Place, Plan

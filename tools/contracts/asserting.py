@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from engine.contract import patterns
+from engine import patterns
 from engine.contract.mistakes import quoted
 from engine.contract.plan import Place, Plan, Planned, Proof
 from engine.contract.results import Check

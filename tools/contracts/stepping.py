@@ -3,7 +3,7 @@
 import contextlib
 import time
 
-from engine.contract import patterns
+from engine import patterns
 from engine.contract.mistakes import quoted
 from engine.contract.plan import Aim, Plan, Planned
 from engine.contract.results import Error, Layer, StepFailed, StepResult

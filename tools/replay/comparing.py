@@ -9,7 +9,7 @@ from msgspec import structs
 from engine.message import BusMessage
 from engine.pixels.judge import Incomparable, Judge
 from engine.pixels.measures import Image
-from engine.queue.commands import Finished, Learnt, Note, Recognised, Rejected, Started, Status
+from engine.queue.commands import Finished, Learnt, Note, Photograph, Recognised, Rejected, Started, Status
 from engine.queue.events import Score, Tick
 from engine.queue.machine import Machine, step
 from ipc.messages import Envelope, Frame, Log
@@ -44,12 +44,14 @@ class _Decisions:
 
     def of(self, message: BusMessage) -> BusMessage | None:
         match message:
-            case Note() | Log() | Tick():
+            case Note() | Log() | Tick() | Photograph():
                 return None
             case Status(state, index, total):
                 before, self._status = self._status, Status(state, index, total)
                 return self._status if self._status != before else None
-            case Finished() | Rejected():
+            case Finished(outcome):
+                return Finished(outcome)
+            case Rejected():
                 return structs.replace(message, reason=None)
         return message
 

@@ -6,6 +6,7 @@ from typing import TextIO
 from engine.loop.messages import Filed, LoopStatus, Recovered
 from engine.message import BusMessage
 from engine.queue.commands import Finished, Sample, Status
+from ipc.json_fields import troubles_json
 from ui.text import status_json
 
 
@@ -37,6 +38,7 @@ class JsonEvents:
                     {"event": "done", "outcome": outcome}
                     | ({"reason": str(reason)} if reason else {})
                     | ({"exhausted": message.exhausted} if isinstance(message, LoopStatus) else {})
+                    | (troubles_json(message.troubles) if isinstance(message, Finished) else {})
                 )
 
     def _write(self, event: dict[str, object]) -> None:

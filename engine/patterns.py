@@ -1,4 +1,4 @@
-"""Regular expressions that a contract brings. They may be in .NET's dialect, and cannot hang a run."""
+"""Regular expressions that a user brings. They may be in .NET's dialect, and cannot hang a run."""
 
 import math
 

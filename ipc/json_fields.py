@@ -1,0 +1,16 @@
+"""The fields that `--json` and `on_event` share."""
+
+from datetime import datetime
+
+from msgspec import structs
+
+from engine.queue.commands import Troubles
+
+
+def iso_time(at: float) -> str:
+    return datetime.fromtimestamp(at).astimezone().isoformat(timespec="seconds")
+
+
+def troubles_json(troubles: Troubles | None) -> dict[str, object]:
+    """Nothing for a run without any."""
+    return {verdict: list(numbers) for verdict, numbers in structs.asdict(troubles).items()} if troubles else {}
