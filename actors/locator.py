@@ -9,6 +9,7 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
@@ -24,14 +25,21 @@ from engine.locating.elements import MOST_ELEMENTS, Element
 from engine.locating.lines import in_reading_order
 from engine.locating.matching import Match
 from engine.message import BusMessage
-from engine.phrase import say
+from engine.notices.wordings import Wordings
+from engine.patterns import TooSlow
+from engine.phrase import BadInput, Phrase, say
 from engine.pixels.view import View
+from engine.queue.commands import Finished
 from engine.queue.events import Failed, Reading
 from ipc.asks import Elements, Inspect, Knock, Knocked, Page, Use, Used
 from ipc.client import Client
+from ipc.home import wordings_file
 from ipc.lending import Lost
 from ipc.messages import Envelope
 from ipc.pictures import view_of
+
+if TYPE_CHECKING:
+    from actors.reading.transcripts import Transcripts
 
 LONGEST_JOB_S = 120.0
 """After this it stops its pulse, and the supervisor ends it."""
@@ -42,7 +50,9 @@ _BELOW_NORMAL_PRIORITY = 0x4000
 class Locator(Actor):
     def __init__(self, bus: Client, kit: Kit) -> None:
         super().__init__(bus, kit)
+        self._ocr: Ocr | None = None
         self._pages: Pages | None = None
+        self._run_transcripts: Transcripts | None = None
         self._trees: Accessibility | None = None
         self._windows: Windows | None = None
         self._nodes: OrderedDict[int, Node] = OrderedDict()
@@ -57,6 +67,8 @@ class Locator(Actor):
                         self.bus.send(self._read(page, view_of(envelope)))
                     except Lost:  # More were asked for than there are slots, so it is asked for anew.
                         self.bus.send(page.read)
+                case Finished():
+                    self._run_transcripts = None
                 case Inspect() as inspect:
                     self.bus.send(self._inspect(inspect))
                 case Use() as use:
@@ -67,17 +79,33 @@ class Locator(Actor):
 
     def _read(self, page: Page, view: View) -> BusMessage:
         read = page.read
-        if self._pages is None:
-            try:
-                self._pages = Pages(Ocr())
-            except ImportError as error:
-                return _not_loaded(read.id, error)
-        lines = self._pages.read(view.without(page.hidden), afresh=read.afresh)
-        found = tuple(matching.find(text, lines, context=read.context) for text in read.find)
+        try:
+            self._ocr = self._ocr or Ocr()
+            if read.tail:
+                return Reading(read.id, (), tail=self._transcripts(self._ocr).read(view.without(page.hidden), read.tail))
+            self._pages = self._pages or Pages(self._ocr)
+            lines = self._pages.read(view.without(page.hidden), afresh=read.afresh)
+            found = tuple(
+                matching.find_pattern(text, lines) if place in read.patterns else matching.find(text, lines, context=read.context)
+                for place, text in enumerate(read.find)
+            )
+        except ImportError as error:
+            return _not_loaded(read.id, error)
+        except BadInput as problem:
+            return Failed(read.id, Code.INVALID_REQUEST, problem.phrase)
+        except TooSlow as error:
+            return Failed(read.id, Code.TIMEOUT, Phrase("{reason}", {"reason": str(error)}))
         # What the queue hears is kept in its trace, so it is told nothing but the matches.
         nearest = matching.nearest(read.find[0], lines) if found and not found[0] and not read.context else ()
         listed = in_reading_order(lines, lambda line: line.box) if read.lines else ()
         return Reading(read.id, found, nearest, tuple(Match(each.text, each.box, each.confidence) for each in listed))
+
+    def _transcripts(self, ocr: Ocr) -> "Transcripts":
+        if self._run_transcripts is None:
+            from actors.reading.transcripts import Transcripts  # It loads OpenCV, as the recognition does.
+
+            self._run_transcripts = Transcripts(ocr, Wordings(wordings_file()))
+        return self._run_transcripts
 
     def _inspect(self, inspect: Inspect) -> BusMessage:
         if self._trees is None:

@@ -32,7 +32,12 @@ def bracketed_word(pattern: str) -> str | None:
 
 
 def is_in(pattern: str, text: str) -> bool:
+    return span_in(pattern, text, any_case=False) is not None
+
+
+def span_in(pattern: str, text: str, *, any_case: bool = True) -> tuple[int, int] | None:
     try:
-        return regex.search(pattern, text, timeout=_LIMIT_S) is not None
+        found = regex.search(pattern, text, regex.IGNORECASE * any_case, timeout=_LIMIT_S)
+        return found.span() if found else None
     except TimeoutError:
         raise TooSlow(f"The pattern {pattern} took over {_LIMIT_S:g} s on one line. Simplify it.") from None

@@ -90,7 +90,7 @@ ROUTES: dict[type[BusMessage], Route] = {
     commands.Sample: _route("scheduler", "ui"),
     commands.Recommendation: _route("scheduler", "ui"),
     commands.Rejected: _route("scheduler supervisor", "ui"),
-    commands.Finished: _route("scheduler supervisor", "ui input", fences=True),
+    commands.Finished: _route("scheduler supervisor", "ui input sampler locator", fences=True),
     messages.Picture: _route("evaluator", "ui", recorded=False),
     # Time
     events.Tick: _route("scheduler", "scheduler"),

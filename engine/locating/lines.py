@@ -27,14 +27,18 @@ class Line:
 
 
 def in_reading_order(things: Iterable[_T], box_of: Callable[[_T], Rect]) -> list[_T]:
-    """Row by row. Things on one row are seldom level to the pixel."""
+    return [thing for row in in_rows(things, box_of) for thing in row]
+
+
+def in_rows(things: Iterable[_T], box_of: Callable[[_T], Rect]) -> list[list[_T]]:
+    """Things on one row are seldom level to the pixel."""
     rows: list[list[_T]] = []
     for thing in sorted(things, key=lambda each: box_of(each).centre.y):
         if rows and _level(box_of(rows[-1][0]), box_of(thing)):
             rows[-1].append(thing)
         else:
             rows.append([thing])
-    return [thing for row in rows for thing in sorted(row, key=lambda each: box_of(each).x)]
+    return [sorted(row, key=lambda each: box_of(each).x) for row in rows]
 
 
 def neighbour(line: Line, lines: Sequence[Line], step: int, *, reach: float = 1.5) -> Line | None:

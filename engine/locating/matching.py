@@ -87,6 +87,21 @@ def find(wanted: str, lines: Sequence[Line], *, context: bool = False) -> tuple[
     return tuple(in_reading_order(found[:MOST_MATCHES], lambda match: match.box))
 
 
+def find_pattern(pattern: str, lines: Sequence[Line]) -> tuple[Match, ...]:
+    """A user's regular expression, in any letter case. It may wrap into the next line. Raises TooSlow."""
+    from engine import patterns  # Its library would slow every start.
+
+    found = []
+    for line in lines:
+        following = [each.text for each in _following(line, lines, 1, 2 * CONTEXT_CHARS, reach=3.0)]
+        span = patterns.span_in(pattern, text := " ".join((line.text, *following[:1])))
+        if span and span[0] < min(span[1], len(line.text)):
+            before = (each.text for each in _following(line, lines, -1, 2 * CONTEXT_CHARS, reach=3.0))
+            box, after = line.box_of(span[0], min(span[1], len(line.text))), (text[span[1] :], *following[1:])
+            found.append(Match(text[slice(*span)], box, line.confidence, "part", (text[: span[0]], *before), after))
+    return tuple(in_reading_order(found[:MOST_MATCHES], lambda match: match.box))
+
+
 def nearest(wanted: str, lines: Sequence[Line]) -> tuple[str, ...]:
     """Lines that whoever asked may have meant."""
     texts = {line.text.casefold(): line.text for line in lines}

@@ -1,0 +1,103 @@
+"""The rows of text at the end of a transcript, their paragraphs, and which of them are our own prompt."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine.geometry import Rect, enclosing
+from engine.locating.lines import Line
+from engine.locating.matching import letters
+
+_CHINESE = re.compile(r"[\u2e80-\u9fff]")
+_ECHOED = 0.7
+"""The share of a row's runs of letters that must be the prompt's. Recognition gets a letter wrong now and then."""
+_NAME_LETTERS = 6
+"""As of "You" before a prompt."""
+
+
+@dataclass(frozen=True)
+class Row:
+    labels: tuple[Line, ...]
+    """From left to right."""
+    alarming: bool = False
+    """It is drawn in red or amber, or on it."""
+    standing: bool = False
+    """It has stood there unchanged since before the send."""
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(label.text for label in self.labels)
+
+    @cached_property
+    def box(self) -> Rect:
+        return enclosing(label.box for label in self.labels)
+
+    @cached_property
+    def key(self) -> str:
+        """Without what changes from one showing to the next, such as a time or an id."""
+        return letters(re.sub(r"[A-Za-z]*\d[0-9A-Za-z]*", "", self.text))
+
+
+Paragraph = list[Row]
+
+
+def text_of(rows: Iterable[Row]) -> str:
+    return re.sub(r"(?<=[\u2e80-\u9fff]) (?=[\u2e80-\u9fff])", "", " ".join(row.text for row in rows))
+
+
+def weight(text: str) -> int:
+    """In letters. A Chinese character says about as much as three."""
+    return len(letters(text)) + 2 * len(_CHINESE.findall(text))
+
+
+def paragraphs(rows: Sequence[Row]) -> list[Paragraph]:
+    """A row carries on the one above if that is close, of its colour, and long enough to have wrapped."""
+    found: list[Paragraph] = []
+    span = enclosing(row.box for row in rows) if rows else Rect(0, 0, 0, 0)
+    for above, row in zip([None, *rows], rows, strict=False):
+        wraps = (
+            above is not None
+            and row.box.y - above.box.bottom <= 0.6 * min(row.box.height, above.box.height)
+            and row.alarming == above.alarming
+            and (above.box.right >= span.right - span.width / 4 or row.text[:1].islower())
+        )
+        found[-1:] = [[*found[-1], row]] if wraps else [*found[-1:], [row]]
+    return found
+
+
+def echoes(rows: Sequence[Row], prompt: str) -> list[range]:
+    """The stretches of rows that show the prompt, from the top."""
+    wanted = letters(prompt)
+    found: list[range] = []
+    for place, row in enumerate(rows):
+        seen, runs_on = letters(row.text), bool(found) and found[-1].stop == place
+        if not (seen and wanted):
+            continue
+        opens = _is_from(seen, wanted[: len(seen) + _NAME_LETTERS])
+        closes = weight(row.text) >= 12 and _is_from(seen, wanted[-len(seen) - _NAME_LETTERS :])
+        within = (runs_on or not place) and (_is_from(seen, wanted) or (runs_on and wanted.endswith(seen)))
+        if runs_on and within and not _is_whole(seen, wanted):
+            found[-1] = range(found[-1].start, place + 1)
+        elif opens or within or closes or _is_whole(seen, wanted):
+            found.append(range(place, place + 1))
+    return found
+
+
+def shares_words(text: str, prompt: str) -> bool:
+    wanted = letters(prompt)
+    return any(run in wanted for run in _runs(letters(text))) or bool(wanted and wanted in letters(text))
+
+
+def _is_whole(seen: str, wanted: str) -> bool:
+    return seen.endswith(wanted) and len(seen) <= len(wanted) + min(_NAME_LETTERS, len(wanted) - 1)
+
+
+def _is_from(seen: str, wanted: str) -> bool:
+    runs = _runs(seen)
+    return bool(runs) and sum(run in wanted for run in runs) >= _ECHOED * len(runs)
+
+
+def _runs(seen: str) -> list[str]:
+    length = 3 if _CHINESE.search(seen) else 6
+    return [seen[start : start + length] for start in range(len(seen) - length + 1)]

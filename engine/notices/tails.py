@@ -1,0 +1,150 @@
+"""What the end of a transcript says, beside how it stood before the send."""
+
+import difflib
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from engine.locating.matching import letters
+from engine.notices import approvals
+from engine.notices.endings import Ending, ending_of
+from engine.notices.model import Notice, Tail, TailQuery
+from engine.notices.rows import Row, echoes, shares_words, text_of, weight
+from engine.notices.wordings import Wordings
+
+NOTICE_CHARS = 200
+_NEAR_INPUT_PX = 25
+_SHORTEST_REPLY_ROW = 12
+"""In letters. A shorter row may be a button that shows under the pointer."""
+_LONGEST_ALIKE = 400
+_ALIKE = 0.85
+_PLACEHOLDER = re.compile(r"past(e|ed)\b|粘贴|\[[^\]]*\d+\s*(more\s*)?(lines?|chars?|行|字)", re.IGNORECASE)
+"""What an agent shows in place of a long paste."""
+_PROMPT_SIGN = re.compile(r".*[>›»❯$#%:│┃|\])]")
+
+
+@dataclass(frozen=True)
+class Before:
+    """How the transcript stood before the send."""
+
+    keys: frozenset[str] = frozenset()
+    said: str = ""
+    """What was new then."""
+
+
+@dataclass(frozen=True)
+class Parts:
+    """A transcript's last rows, sorted by whose they are."""
+
+    after: list[Row] = field(default_factory=list)
+    """Below the prompt, or all if that is not among them. Not those in a chat's box."""
+    new: list[Row] = field(default_factory=list)
+    echo: bool = False
+    in_box: bool = False
+
+    @property
+    def said(self) -> str:
+        return "".join(row.key for row in self.new)
+
+
+def parts_of(rows: Sequence[Row], query: TailQuery, before: Before, wordings: Wordings) -> Parts:
+    shown = echoes(rows, query.prompt)
+    boxed = [each for each in shown if not query.terminal and any(_is_in_box(rows[place], query) for place in each)]
+    shown = [each for each in shown if each not in boxed]
+    if wordings.go_on.is_all_of(query.prompt.strip()):  # A notice's button reads like it.
+        shown = [each for each in shown if any(row.key not in before.keys for row in rows[each.stop :])]
+    left_out = {place for each in boxed for place in each}
+    after = [
+        rows[place]
+        for place in range(shown[-1].stop if shown else 0, len(rows))
+        if place not in left_out and not (query.box and not query.terminal and _is_in_box(rows[place], query))
+    ]
+    return Parts(after, [row for row in after if row.key and row.key not in before.keys], bool(shown), bool(boxed))
+
+
+def ending_in(parts: Parts, query: TailQuery, before: Before, wordings: Wordings, *, more: bool) -> Ending | None:
+    """With `more`, there are rows above those that were read. A notice may read just like the last one."""
+    rows = [row for row in parts.after if not (query.terminal and query.box and row.box.centre.y >= query.box.y)]
+    if parts.new:
+        rows = [row for row in rows if not row.standing]
+    last_new = max((place for place, row in enumerate(rows) if row in parts.new), default=-1)
+    # What is old and comes last is either the same notice again, or a footer that has moved.
+    for end in range(len(rows), max(last_new, 0), -1):
+        if found := ending_of(rows[:end], wordings, query.prompt, cut_off=more and not parts.echo):
+            return found
+    return None
+
+
+def approval_in(parts: Parts, query: TailQuery, wordings: Wordings) -> str | None:
+    rows = parts.after
+    if query.terminal and query.box:  # What stands above a line that is ready for input asks nothing.
+        rows = [row for row in rows if row.box.centre.y >= query.box.y]
+    elif not query.terminal:
+        rows = [row for row in rows if row.box.centre.y < (query.box.y if query.box else query.at.y - _NEAR_INPUT_PX)]
+    return approvals.approval_in(rows, wordings, terminal=query.terminal)
+
+
+def notice_of(ending: Ending | None, asked: str | None, rows: Sequence[Row], wordings: Wordings) -> Notice | None:
+    """A limit may come with a menu, and a cut with buttons. Whatever offers to say yes is an approval all the same."""
+    if asked and (ending is None or approvals.offers_yes(rows, wordings) or not _explains(ending, wordings)):
+        return Notice("approval", asked[:NOTICE_CHARS])
+    if ending is None:
+        return None
+    dialog = asked is not None and ending.kind != "cut"
+    return Notice(ending.kind, ending.text[:NOTICE_CHARS], None, ending.begun, ending.button, dialog, ending.retrying)
+
+
+def tail_of(parts: Parts, ending: Ending | None, notice: Notice | None, before: Before, *, more: bool) -> Tail:
+    own = [row for row in parts.new if not (ending and row in ending.rows)]
+    reply = "".join(row.key for row in own if weight(row.text) >= _SHORTEST_REPLY_ROW)
+    said = said_in(parts)
+    alike = len(said) <= _LONGEST_ALIKE and difflib.SequenceMatcher(None, said, before.said).ratio() >= _ALIKE
+    return Tail(
+        notice=notice,
+        echo=parts.echo,
+        scrolled=more and not parts.echo,
+        reply=zlib.crc32(reply.encode()) if reply else 0,
+        like_last=alike and parts.echo,
+        in_box=parts.in_box,
+    )
+
+
+def said_in(parts: Parts) -> str:
+    """All that follows the prompt, but for a footer that stays."""
+    return "".join(row.key for row in parts.after if not row.standing) or "".join(row.key for row in parts.after)
+
+
+def after_paste(rows: Sequence[Row], query: TailQuery, before: Before, wordings: Wordings) -> Tail:
+    """Of a terminal: whether the paste shows, and on a line that takes a prompt and holds nothing else."""
+    fresh = [place for place, row in enumerate(rows) if not row.standing]
+    ours = [p for p in fresh if shares_words(rows[p].text, query.prompt) or _PLACEHOLDER.search(rows[p].text)]
+    leads = [lead for place in ours if (lead := _lead(rows[place].text, query.prompt)) is not None]
+    lead = leads[-1] if leads else ""
+    asked = approvals.approval_in(rows[ours[-1] + 1 if ours else 0 :], wordings, terminal=True)
+    if asked or approvals.is_yes_or_no(lead):
+        return Tail(notice=Notice("approval", (asked or lead)[:NOTICE_CHARS]))
+    return Tail(echo=bool(ours), draft=weight(_PROMPT_SIGN.sub("", lead)) > 2)
+
+
+def _lead(text: str, prompt: str) -> str | None:
+    """What stands before the start of the paste. None if that is not in this row."""
+    opening = letters(prompt.strip().partition("\n")[0])[:12]
+    pattern = r"[\W_]*".join(map(re.escape, opening))
+    found = (opening and re.search(pattern, text, re.IGNORECASE)) or re.search(r"\[\s*pasted", text, re.IGNORECASE)
+    if not found:
+        return None
+    lead = text[: found.start()]
+    return None if weight(lead) > 6 and letters(lead)[-20:] + opening in letters(prompt) else lead
+
+
+def _explains(ending: Ending, wordings: Wordings) -> bool:
+    """Whether the choice on offer is the notice's own."""
+    text = text_of(ending.rows)
+    return ending.kind == "limit" or (ending.kind == "cut" and not re.search(r"allow|approve|command|允许|命令", text, re.I))
+
+
+def _is_in_box(row: Row, query: TailQuery) -> bool:
+    if query.box:
+        return query.box.y <= row.box.centre.y < query.box.bottom
+    return abs(row.box.centre.y - query.at.y) <= _NEAR_INPUT_PX * query.scale + row.box.height / 2
