@@ -82,11 +82,15 @@ class Locator(Actor):
         try:
             self._ocr = self._ocr or Ocr()
             if read.tail:
-                return Reading(read.id, (), tail=self._transcripts(self._ocr).read(view.without(page.hidden), read.tail))
+                return Reading(
+                    read.id, (), tail=self._transcripts(self._ocr).read(view.without(page.hidden), read.tail)
+                )
             self._pages = self._pages or Pages(self._ocr)
             lines = self._pages.read(view.without(page.hidden), afresh=read.afresh)
             found = tuple(
-                matching.find_pattern(text, lines) if place in read.patterns else matching.find(text, lines, context=read.context)
+                matching.find_pattern(text, lines)
+                if place in read.patterns
+                else matching.find(text, lines, context=read.context)
                 for place, text in enumerate(read.find)
             )
         except ImportError as error:

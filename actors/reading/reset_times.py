@@ -22,8 +22,12 @@ _AT = re.compile(
     r".{0,60}))|(?:[于在至]|时间为?:?)\s*(?P<zh>[\d今明后上下凌晚][\d\s:/\-年月日号点时分今明后天上下午凌晨晚]*)",
     re.IGNORECASE,
 )
-_IS_SPECIFIC = re.compile(r"\d\s*[:/\-月点]|\d\s*[ap]\.?m|[a-z]{3}\w*\.? ?\d|\d\w* [a-z]{3}|day\b|tomorrow|[明后]天", re.I)
-_HAS_DATE = re.compile(r"\d[/\-年月]|\d{4}|day\b|tomorrow|[明后]天|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.I)
+_IS_SPECIFIC = re.compile(
+    r"\d\s*[:/\-月点]|\d\s*[ap]\.?m|[a-z]{3}\w*\.? ?\d|\d\w* [a-z]{3}|day\b|tomorrow|[明后]天", re.I
+)
+_HAS_DATE = re.compile(
+    r"\d[/\-年月]|\d{4}|day\b|tomorrow|[明后]天|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.I
+)
 _ZONE = re.compile(r"\(?\s*([A-Z][a-z]+/[A-Za-z_ /]+?)\s*(?:\)|[.,]|$)")
 
 
@@ -71,5 +75,9 @@ def _parse(phrase: str, now: datetime, **options: str) -> datetime | None:
     import dateparser  # It takes half a second, and most runs meet no limit.
 
     settings: Any = {"PREFER_DATES_FROM": "future", "RELATIVE_BASE": now.replace(tzinfo=None), **options}
-    found = dateparser.parse(phrase, languages=["en", "zh"], settings=settings | {"RETURN_AS_TIMEZONE_AWARE": True} if options.get("TIMEZONE") else settings)
+    found = dateparser.parse(
+        phrase,
+        languages=["en", "zh"],
+        settings=settings | {"RETURN_AS_TIMEZONE_AWARE": True} if options.get("TIMEZONE") else settings,
+    )
     return found and (found if found.tzinfo else found.replace(tzinfo=now.tzinfo))

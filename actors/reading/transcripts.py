@@ -64,7 +64,9 @@ class Transcripts:
         if query.purpose == "poll" and not self._is_worth_reading(image, seen, query.scale):
             return Tail(moving=True)
         reading = self._reading(image, query)
-        rows = [replace(row, standing=any(each.contains(row.box.centre) for each in self._standing)) for row in reading.rows]
+        rows = [
+            replace(row, standing=any(each.contains(row.box.centre) for each in self._standing)) for row in reading.rows
+        ]
         if query.purpose == "pasted":
             return tails.after_paste(rows, query, self._before, self._wordings)
         tail = self._tail(reading, rows, query)
@@ -77,7 +79,11 @@ class Transcripts:
 
     def _is_as_before(self, image: Pixels, place: Rect) -> bool:
         before = self._baseline
-        return bool(before and before.image.shape == image.shape and np.array_equal(crop(image, place), crop(before.image, place)))
+        return bool(
+            before
+            and before.image.shape == image.shape
+            and np.array_equal(crop(image, place), crop(before.image, place))
+        )
 
     def _is_worth_reading(self, image: Pixels, seen: Pixels | None, scale: float) -> bool:
         """Not while text streams in, nor for each turn of a spinner."""
@@ -141,7 +147,9 @@ class Transcripts:
         top = min((row.box.y for row in reading.rows), default=0)
         read = Rect(reading.column.x, top, reading.column.width, reading.column.bottom - top)
         patches = changed_patches(reading.image, baseline.image, round(12 * query.scale))
-        pieces = (piece for patch in patches if not read.encloses(patch) for piece in _pop_up_places(patch, query.scale))
+        pieces = (
+            piece for patch in patches if not read.encloses(patch) for piece in _pop_up_places(patch, query.scale)
+        )
         for piece in [each for each in pieces if each.width >= 100 and each.height >= 24][:_MOST_POP_UPS]:
             rows = self._rows(reading.image, piece, _ROWS_AFTER_PASTE)[0]
             ours = {place for each in echoes(rows, query.prompt) for place in each}

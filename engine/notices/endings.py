@@ -19,7 +19,9 @@ _MOST_AFTER = 200
 """In letters, such as advice and the labels of buttons."""
 _SHORTEST_WORK = 25
 """A shorter paragraph may be the model's name, or a time."""
-_LABEL = re.compile(r"\W*([\w.]+ ){0,2}[\w.]*(error|exception|failure|warning|错误|异常)\w*\s*[:(\[\-–—]|\s*[■⚠✗✘×⎿]", re.I)
+_LABEL = re.compile(
+    r"\W*([\w.]+ ){0,2}[\w.]*(error|exception|failure|warning|错误|异常)\w*\s*[:(\[\-–—]|\s*[■⚠✗✘×⎿]", re.I
+)
 _OPEN_QUOTE = re.compile(r"""(?:[“「『`]|(?<![A-Za-z0-9])["'‘])[^”」』`"]*$""")
 _USUAL_WORDS = """a an the you your youve youre we were our i im it its this there have has is are was been be being
     sorry oops uh oh hmm whoa please note looks like seems unfortunately currently temporarily now due to for of in
@@ -79,7 +81,9 @@ def _is_notice(text: str, wordings: Wordings, *, trusted: bool) -> bool:
     if not spans:
         return False
     lead = text[: spans[0][0]]
-    if wordings.harmless.is_in(text[: spans[0][1]]) or (wordings.harmless.is_in(text) and "reset" in text[slice(*spans[0])]):
+    if wordings.harmless.is_in(text[: spans[0][1]]) or (
+        wordings.harmless.is_in(text) and "reset" in text[slice(*spans[0])]
+    ):
         return False
     if _LABEL.match(text):
         return trusted or not wordings.prose.is_in(text)
@@ -98,7 +102,11 @@ def _unusual_words(lead: str) -> int:
 
 def _kind_of(said: list[str], wordings: Wordings) -> Kind | None:
     """A limit on tool calls is no usage limit, and "request failed: 429" is no passing error."""
-    kinds: tuple[tuple[Kind, Wording], ...] = (("cut", wordings.cut), ("limit", wordings.limit), ("error", wordings.error))
+    kinds: tuple[tuple[Kind, Wording], ...] = (
+        ("cut", wordings.cut),
+        ("limit", wordings.limit),
+        ("error", wordings.error),
+    )
     found = next((kind for kind, wording in kinds if any(map(wording.is_in, said))), None)
     return found
 
@@ -117,7 +125,9 @@ def _button(rows: Sequence[Row], wording: Wording) -> Point | None:
     """A label of its own, or a link in the notice that is more than one word."""
     labels = [label for row in rows for label in row.labels]
     for label in reversed(labels):
-        if not label.text.rstrip().endswith((".", "。")) and wording.is_all_of(re.sub(r"^(\w )?\W*|\W*$", "", label.text)):
+        if not label.text.rstrip().endswith((".", "。")) and wording.is_all_of(
+            re.sub(r"^(\w )?\W*|\W*$", "", label.text)
+        ):
             return label.box.centre
     links = ((label, span) for label in reversed(labels) for span in wording.spans(label.text))
     return next((label.box_of(*span).centre for label, span in links if label.text[slice(*span)].count(" ") > 1), None)

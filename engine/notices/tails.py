@@ -141,7 +141,9 @@ def _lead(text: str, prompt: str) -> str | None:
 def _explains(ending: Ending, wordings: Wordings) -> bool:
     """Whether the choice on offer is the notice's own."""
     text = text_of(ending.rows)
-    return ending.kind == "limit" or (ending.kind == "cut" and not re.search(r"allow|approve|command|允许|命令", text, re.I))
+    return ending.kind == "limit" or (
+        ending.kind == "cut" and not re.search(r"allow|approve|command|允许|命令", text, re.I)
+    )
 
 
 def _is_in_box(row: Row, query: TailQuery) -> bool:
