@@ -107,8 +107,7 @@ def _kind_of(said: list[str], wordings: Wordings) -> Kind | None:
         ("limit", wordings.limit),
         ("error", wordings.error),
     )
-    found = next((kind for kind, wording in kinds if any(map(wording.is_in, said))), None)
-    return found
+    return next((kind for kind, wording in kinds if any(map(wording.is_in, said))), None)
 
 
 def _stands_alone(before: list[Paragraph], said: list[str], wordings: Wordings, prompt: str) -> bool:

@@ -103,7 +103,7 @@ def tail_of(parts: Parts, ending: Ending | None, notice: Notice | None, before: 
     return Tail(
         notice=notice,
         echo=parts.echo,
-        scrolled=more and not parts.echo,
+        scrolled=more and not parts.echo and 2 * len(parts.new) > len(parts.after),
         reply=zlib.crc32(reply.encode()) if reply else 0,
         like_last=alike and parts.echo,
         in_box=parts.in_box,

@@ -26,7 +26,9 @@ def _status(queue: MessageQueue) -> Status:
     run, watch = queue.run, queue.delivery.waiter.watch
     halt, state = run.halt, run.state
     if watching := halt is None or halt.silent:
-        halt = Halt(0, "rule", run.alarm) if run.alarm else None
+        alarm = run.holdup.reason if run.holdup else run.alarm
+        halt = Halt(0, "rule", alarm) if alarm else None
+    holdup = run.holdup if watching else None
     left = 0.0 if queue.countdown_ends is None else queue.countdown_ends - run.clock
     if halt:
         state, left = (State.PAUSED, left) if halt.lifts_at is None else (State.COUNTDOWN, halt.lifts_at - run.turn.now)
@@ -42,6 +44,8 @@ def _status(queue: MessageQueue) -> Status:
         paused_by=halt.by if halt and state is State.PAUSED else None,
         reason=halt.reason if halt and state is State.PAUSED else None,
         alarm=watching and halt is not None,
+        interruption=holdup.kind if holdup else None,
+        resumes_at=holdup.until if holdup else None,
         pause_after=queue.pause_after,
         window=queue.guard.window.title if queue.guard.window else "",
         box=queue.guard.box,

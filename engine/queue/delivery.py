@@ -1,35 +1,57 @@
 """One message's journey, from top to bottom. The target does each step, and the completion rule says when."""
 
+import re
+from typing import Literal
+
+from engine.keys import parse_chord
+from engine.notices.model import Notice
 from engine.phrase import say
-from engine.queue.commands import Click, Photograph, State
+from engine.queue.commands import Activate, Click, Interrupted, Photograph, Press, Retried, State
 from engine.queue.drift import Drift
 from engine.queue.guarding import Guard
+from engine.queue.interruptions import Interruptions, Noticed
 from engine.queue.outgoing import NotPasted, Outgoing, Place
+from engine.queue.receipts import Receipts
 from engine.queue.requests import Act, Disturbed
 from engine.queue.rules import RULES
 from engine.queue.run import Run
 from engine.queue.screen_rules import Fired, ScreenRules
-from engine.queue.waiting import Waiter, Watch
+from engine.queue.transcript import Transcript
+from engine.queue.waiting import Waiter
+from engine.queue.watch import Watch
+
+_CHINESE = re.compile(r"[\u4e00-\u9fff]")
+_AFTER_ESCAPE_S = 0.5
 
 
 class Delivery:
     def __init__(self, run: Run, guard: Guard) -> None:
         self._run, self._guard = run, guard
         self.drift, self.screen_rules = Drift(run, guard), ScreenRules(run, guard)
-        self.waiter = Waiter(run, self.drift, self.screen_rules)
-        self.rule = RULES[run.job.hold.rule](run, guard, self.waiter)
+        self._transcript = transcript = Transcript(run, guard)
+        self.interruptions = Interruptions(run, transcript)
+        self.waiter = Waiter(run, self.drift, self.screen_rules, self.interruptions)
+        self.rule = RULES[run.job.hold.rule](run, guard, self.waiter, transcript)
+        self._receipts = Receipts(run, self.rule, transcript)
         self.message = Outgoing()
         self.interjection: Outgoing | None = None
-        """The last text that a screen rule gave during this message."""
+        """The last text that a screen rule gave during this message, or our own "continue"."""
 
     async def deliver(self, message: Outgoing, *, repeating: Outgoing | None = None) -> None:
         """Returns once its reply has ended."""
         self.message, self.interjection = message, None
         self.screen_rules.reset()
+        self.interruptions.next_message()
         if repeating:
             self._run.state, message.place = self.rule.state_before_idle, Place.CLIPBOARD
             message.place = Place.BOX if await self.rule.is_still_in_box(repeating) else Place.QUEUE
-        await self._wait_for_reply(await self._send(message))
+        watch = await self._wait_for_reply(await self._send(message))
+        await self._receipts.compare_with_last(message, watch)
+
+    @property
+    def arrived(self) -> bool:
+        watch = self.waiter.watch
+        return self.message.arrived or (self.message.place is Place.SENT and watch is not None and watch.saw_reply)
 
     def photograph(self) -> None:
         run, guard = self._run, self._guard
@@ -41,6 +63,7 @@ class Delivery:
         if text.place is Place.BOX:
             await self._find_window()
             self._take_text(text)
+            self._transcript.pasted(text.text)
             run.state = State.SENDING
             run.disturb()
         while text.place is not Place.BOX:
@@ -52,7 +75,7 @@ class Delivery:
                 rule.lose_track()
         await rule.before_send(text)
         await rule.target.send(text)
-        text.place = Place.SENT
+        text.place, text.sent_at = Place.SENT, run.clock
         if not text.from_rule:
             run.note(say("Sent message {index} of {total}", index=run.index, total=len(run.job.messages)))
         self.screen_rules.expect_echo(text.text)
@@ -63,6 +86,7 @@ class Delivery:
         rule = self.rule
         await self._find_window()
         await rule.wait_until_idle()
+        await self.interruptions.take_baseline()
         self._run.state, text.place = State.SENDING, Place.CLIPBOARD
         self._take_text(text)
         await self.drift.check("send")
@@ -71,6 +95,7 @@ class Delivery:
         await rule.target.check_empty(text)
         await rule.target.paste(text)
         text.place = Place.BOX
+        self._transcript.pasted(text.text)
 
     async def _paste_when_idle(self, text: Outgoing) -> None:
         """After a pause the focus, the clipboard and the chat may all have changed, so it starts again."""
@@ -86,28 +111,95 @@ class Delivery:
                     await self._wait_for_reply(watch)
                     self.screen_rules.reset()
 
-    async def _wait_for_reply(self, watch: Watch) -> None:
+    async def _wait_for_reply(self, watch: Watch) -> Watch:
+        """Returns the watch that saw it end."""
         while True:
+            text = self.interjection or self.message
             try:
-                return await self.waiter.until_ended(watch, vetted=True)
+                await self.waiter.until_ended(watch, vetted=True)
+                if text.place is not Place.SENT or await self._receipts.confirm(text, watch):
+                    return watch
+                watch = await self.rule.watch_reply(None)
             except Fired as fired:
+                text.arrived = True
                 watch = await self._respond(fired) or watch
+            except Noticed as noticed:
+                text.arrived = True
+                watch = await self._try_again(text, noticed.notice)
 
     async def _respond(self, fired: Fired) -> Watch | None:
-        """Do what a screen rule asks. None if a pause came between, after which its button is looked for again."""
-        if fired.button is None:
-            self.interjection = Outgoing(fired.rule.send_text or "", from_rule=True)
-            self.rule.lose_track(reply_pending=False)
-            with self.screen_rules.suspended():
-                return await self._send(self.interjection)
+        """Do what a screen rule asks. None if a pause came between, after which its text is looked for again."""
+        rule = fired.rule
+        if rule.send_text:
+            return await self._interject(rule.send_text)
+        if rule.resend:  # Before a paste, it is the last message's reply that did not end well.
+            if self.message.place is Place.SENT:
+                return await self._resend(self.message)
+            return await self._interject(self._run.job.messages[self._run.index - 2]) if self._run.index > 1 else None
         try:
             with self._run.undisturbed():
-                await Act("rule", Click(fired.button))
+                await (Act("rule", Click(fired.button)) if fired.button else self._press(rule.press or ""))
         except Disturbed:
             return None
-        self.screen_rules.clicked(fired)
+        self.screen_rules.acted(fired)
         self.waiter.restart_timeout()
         return await self.rule.watch_reply(None)
+
+    async def _try_again(self, text: Outgoing, notice: Notice) -> Watch:
+        """After a limit, an error or a cut."""
+        run, reply = self._run, self._transcript.last.reply if self._transcript.last else 0
+        begun = notice.begun or notice.kind == "cut"
+        text.doubt(run, False)
+        run.emit(Interrupted(run.index, notice.kind, notice.text, again=not begun and text is self.message))
+        run.note(say('Message {index} ended in "{text}"', index=run.index, text=notice.text), "warning")
+        await self.interruptions.wait_out(notice)
+        self.waiter.restart_timeout()
+        if how := await run.in_one_go(lambda: self._use_what_is_there(reply)):
+            run.emit(Retried(run.index, how))
+            return await self.rule.watch_reply(None)
+        if not begun and text is self.message:
+            return await self._resend(text)
+        go_on = "继续" if _CHINESE.search(notice.text + self.message.text) else "continue"
+        watch = await self._interject(go_on if begun else text.text)
+        run.emit(Retried(run.index, "continue"))
+        return watch
+
+    async def _use_what_is_there(self, reply: int) -> Literal["itself", "button", None]:
+        """The app or a person may have gone on meanwhile. None if there is something to send."""
+        await self._guard.locate()
+        if (tail := await self._transcript.read()) is None:
+            return None
+        if (notice := tail.notice) is None:
+            return "itself" if tail.reply and tail.reply != reply else None
+        if notice.kind == "approval":
+            return "itself"
+        if notice.button:
+            await Act("rule", Click(notice.button))
+            return "button"
+        if notice.dialog:
+            await self._press("esc")
+            await self._run.sleep(_AFTER_ESCAPE_S)
+        return None
+
+    async def _resend(self, message: Outgoing) -> Watch:
+        message.place, message.arrived, self.interjection = Place.QUEUE, False, None
+        self.rule.lose_track(reply_pending=False)
+        with self.screen_rules.suspended():
+            watch = await self._send(message)
+        self._run.emit(Retried(self._run.index, "resend"))
+        return watch
+
+    async def _interject(self, text: str) -> Watch:
+        self.interjection = Outgoing(text, from_rule=True)
+        self.rule.lose_track(reply_pending=False)
+        with self.screen_rules.suspended():
+            return await self._send(self.interjection)
+
+    async def _press(self, keys: str) -> None:
+        """With no click, which might land on whatever has come up."""
+        if window := self._guard.window:
+            await Act("rule", Activate(window.id))
+        await Act("rule", Press(parse_chord(keys)))
 
     async def _find_window(self) -> None:
         self._run.state = self.rule.state_before_idle

@@ -7,11 +7,14 @@ Its rules:
 - A gesture is asked for again only after Refused, so nothing happens twice.
 - Done counts even while paused, since the gesture has happened. A frame that arrives then does not.
 - An answer whose id is not the awaited one is late, and is dropped.
+- Time in which no event came, long after one was due, was not watched and does not count.
 - Only a pause made by the guard lifts itself. An alarm only shows as a pause, and ends with its cause.
 """
 
 import math
 from dataclasses import dataclass, field, replace
+
+from msgspec import structs
 
 from engine.geometry import Monitor, on_desktop
 from engine.message import BusMessage, Outcome
@@ -19,15 +22,17 @@ from engine.phrase import BadInput, Phrase, say
 from engine.queue import editing, events
 from engine.queue.announcing import announce
 from engine.queue.calibration import Calibration
-from engine.queue.commands import Capture, Finished, Gesture, Recommendation, State, Status
+from engine.queue.commands import Capture, Finished, Gesture, Read, Recommendation, State, Status
 from engine.queue.message_queue import MessageQueue
-from engine.queue.requests import Act, Measure, Sleep
+from engine.queue.requests import Act, Measure, ReadTail, Sleep
 from engine.queue.run import Run
 from engine.queue.turn import Turn
 
 CAPTURE_RETRIES = 3
 CAPTURE_TIMEOUT_S = 3.0
+READ_TIMEOUT_S = 30.0
 RETRY_AFTER_S = 0.2
+LATE_S = 1.5
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,7 @@ class SamplerRequest:
     id: int
     deadline: float
     for_calibration: bool = False
+    for_reading: bool = False
 
 
 @dataclass
@@ -62,6 +68,7 @@ def step(machine: Machine, event: BusMessage, seq: int, now: float) -> tuple[Mac
         machine.monitors = event.monitors
     turn = Turn(seq, now, machine.monitors)
     if machine.run:
+        _leave_out_missed_time(machine, machine.run, now)
         machine.run.turn = turn
     _react(machine, event, turn)
     _catch_up(machine, turn)
@@ -76,6 +83,12 @@ def wake_at(machine: Machine) -> float | None:
     """When the machine next has something to do, if no event comes first."""
     due = min(_due(machine), machine.queue.delivery.screen_rules.wake_at() if machine.queue else math.inf)
     return None if due == math.inf else due
+
+
+def _leave_out_missed_time(machine: Machine, run: Run, now: float) -> None:
+    if not run.halt and run.job.hold.rule != "change" and (late := now - max(_due(machine), run.turn.now)) > LATE_S:
+        run.missed(now - run.turn.now if machine.request else late)
+        machine.drop_requests()
 
 
 def _due(machine: Machine) -> float:
@@ -100,6 +113,15 @@ def _react(machine: Machine, event: BusMessage, turn: Turn) -> None:
             _finish(machine, "failed", reason, turn)
         case events.CaptureFailed(id, reason) if request and request.id == id:
             _capture_failed(machine, request, reason, turn)
+        case events.Reading(id, tail=tail) if request and request.for_reading and request.id == id and machine.run:
+            machine.request, machine.failures = None, 0
+            machine.run.answer(tail)
+        case events.Failed(id, _, reason) if request and request.for_reading and id in (0, request.id):
+            _reading_failed(machine, reason, turn)
+        case events.Tick() if request and request.for_reading and turn.now >= request.deadline:
+            _reading_failed(machine, say("The locator did not answer."), turn)
+        case events.Score(id) | events.Scene(id) if request and request.for_reading:
+            pass
         case events.Score(id) | events.Scene(id) if request and request.id == id:
             machine.request, machine.failures = None, 0
             _sampler_answered(machine, request, event, turn)
@@ -163,6 +185,23 @@ def _locator_answered(machine: Machine, queue: MessageQueue, awaited: int, event
         screen_rules.failed()
 
 
+def _reading_failed(machine: Machine, reason: Phrase, turn: Turn) -> None:
+    """To go on unread might drain the queue into an error, or answer an approval."""
+    assert machine.run
+    machine.request, machine.failures = None, machine.failures + 1
+    turn.note(reason, "warning")
+    machine.run.due = machine.run.clock + RETRY_AFTER_S
+    if machine.failures > CAPTURE_RETRIES:
+        machine.failures = 0
+        machine.run.pause(
+            say(
+                "The window's text cannot be read: {reason} Resume tries again. "
+                "To run without, put interruptions = false in the job.",
+                reason=str(reason),
+            )
+        )
+
+
 def _start(machine: Machine, start: events.Start, turn: Turn) -> None:
     try:
         if machine.queue:
@@ -201,9 +240,12 @@ def _gesture_answered(machine: Machine, queue: MessageQueue, answer: BusMessage,
     match answer:
         case events.GestureFailed(_, reason):
             _finish(machine, "failed", reason, turn)
+        case events.Refused(person=person) if person:
+            queue.person.is_in_the_way(run.awaited.step, typing=person == "typing")
         case events.Refused():
             queue.guard.refused(answer)
         case events.Done():
+            queue.person.has_made_way()
             if run.awaited.step == "focus":
                 run.focus_epoch = epoch
             elif run.awaited.step in ("paste", "send", "rule"):
@@ -274,6 +316,10 @@ def _ask(machine: Machine, turn: Turn) -> None:
             probe = guard.followed(probe)
             turn.emit(Capture(turn.seq, probe, guard.adopted is not None))
             machine.request = request
+        case ReadTail(query):
+            window, query = guard.window.id if guard.window else 0, structs.replace(query, at=guard.input)
+            turn.emit(Read(turn.seq, guard.area, (), window, guarded=guard.adopted is not None, tail=query))
+            machine.request = SamplerRequest(turn.seq, turn.now + READ_TIMEOUT_S, for_reading=True)
         case awaited if not isinstance(awaited, Sleep):
             turn.emit(guard.survey(turn.seq))
             machine.request = request

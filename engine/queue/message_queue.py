@@ -10,6 +10,7 @@ from engine.queue.commands import Passed, Retargeted, Started, Steered
 from engine.queue.delivery import Delivery
 from engine.queue.guarding import Guard
 from engine.queue.outgoing import Outgoing, Place
+from engine.queue.person import Person
 from engine.queue.rules import RULES
 from engine.queue.run import Halt, Run
 from engine.queue.turn import Turn
@@ -43,6 +44,7 @@ class MessageQueue:
         self.run = run = Run(job, job.target, first, turn)
         run.recommended = start.recommended
         self.guard = Guard(run, follows=RULES[job.hold.rule].follows_window)
+        self.person = Person(run)
         self.delivery = Delivery(run, self.guard)
         self.delivery.message = Outgoing(place=Place.BOX if doubt == "send" else Place.QUEUE)
         self.delivery.rule.begin(pasted=doubt == "send")
@@ -84,6 +86,9 @@ class MessageQueue:
                 if drift.paused_the_run:
                     drift.accept()
                 self._resume_in_new_epoch()
+            case events.Resume() if run.holdup and not run.gesture:
+                run.holdup.until, run.due = run.holdup.until and run.turn.now, run.clock
+                self._resume_in_new_epoch()
             case events.Resume() if run.alarm and (watch := self.delivery.waiter.watch):
                 watch.alarm_answered()
                 self._resume_in_new_epoch()
@@ -118,7 +123,7 @@ class MessageQueue:
 
     @property
     def _at_rest(self) -> bool:
-        return self.countdown_ends is not None or self.delivery.waiter.watch is not None
+        return self.countdown_ends is not None or bool(self.delivery.waiter.watch or self.run.holdup)
 
     @property
     def _texts(self) -> list[Outgoing]:
@@ -127,7 +132,7 @@ class MessageQueue:
     def _next_message(self, *, skipped: bool) -> None:
         run = self.run
         self.delivery.photograph()
-        run.emit(Passed(run.index, skipped, arrived=skipped and self.delivery.message.arrived))
+        run.emit(Passed(run.index, skipped, arrived=skipped and self.delivery.arrived))
         if skipped:
             run.note(say("Message {index} was skipped, as you asked.", index=run.index), "warning")
         else:
@@ -174,13 +179,16 @@ class MessageQueue:
 
     def _skip(self) -> None:
         run, delivery = self.run, self.delivery
-        before_message = delivery.message.place is Place.QUEUE and (delivery.waiter.watch or delivery.interjection)
+        before_message = delivery.message.place is Place.QUEUE and (
+            delivery.waiter.watch or delivery.interjection or run.holdup
+        )
         left_in_box = any(each.place is Place.BOX or each.doubted for each in self._texts)
         reason = say("Message {index} may still be in the input box. Empty it, then resume.", index=run.index)
         self._answer_pause()
         if before_message:
             run.note(say("The wait before message {index} was skipped, as you asked.", index=run.index), "warning")
             delivery.rule.skip_wait()
+            delivery.interruptions.dismiss()
             self._deliver()
         else:
             delivery.rule.lose_track()

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from engine.queue.commands import Step
+from engine.phrase import Phrase
+from engine.queue.commands import Doubted, Step
+from engine.queue.run import Run
 
 
 class Place(Enum):
@@ -24,13 +26,26 @@ class Outgoing:
     """A message's is read from the queue at the last moment."""
     place: Place = Place.QUEUE
     from_rule: bool = False
+    sent_at: float = 0.0
     unseen: bool = False
     """It was pasted, and the run has paused because it does not show."""
     doubted: bool = False
-    """It was sent, but seems to be in the box still."""
-
+    """It was sent, but nothing shows that it went."""
     arrived: bool = False
     """There has been a sign that the chat took it."""
+
+    looked_into: bool = False
+    """There has been none, and the user has chosen to go on."""
+
+    def doubt(self, run: Run, doubted: bool = True) -> None:
+        if self.doubted != doubted and not self.from_rule:
+            run.emit(Doubted(run.index, settled=not doubted))
+        self.doubted = doubted
+
+    async def ask_before_sending(self, run: Run, reason: Phrase) -> None:
+        self.unseen = True
+        await run.ask_user(reason)
+        self.unseen = False
 
     def step(self, own: Step) -> Step:
         """A rule's gestures say nothing about the queue's messages."""

@@ -4,6 +4,7 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from engine.notices.model import Tail, TailQuery
 from engine.queue.commands import Action, Probe, Step
 from engine.queue.events import Done, Scene, Score
 
@@ -32,6 +33,13 @@ class Measure(Request[Score]):
     """One frame, scored."""
 
     probe: Probe
+
+
+@dataclass
+class ReadTail(Request[Tail | None]):
+    """The end of the transcript. It returns once that has been read."""
+
+    query: TailQuery
 
 
 class Locate(Request[Scene]):

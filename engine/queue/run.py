@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
+from engine.geometry import Rect
 from engine.job import DEFAULT_THRESHOLD, Job
 from engine.message import BusMessage, Level
 from engine.phrase import Phrase
@@ -34,6 +35,16 @@ class Halt:
     """The window may only have moved, and nobody is told until the guard has looked."""
 
 
+@dataclass
+class Holdup:
+    """A limit, an error or an approval. It shows as a pause, but ends by itself."""
+
+    kind: Literal["limit", "error", "approval"]
+    reason: Phrase
+    until: float | None = None
+    """On the wall clock. An approval has none, and ends when someone has answered."""
+
+
 class Run:
     def __init__(self, job: Job, marks: Target, index: int, turn: Turn) -> None:
         self.job, self.marks, self.index = job, marks, index
@@ -43,6 +54,9 @@ class Run:
         self.halt: Halt | None = None
         self.alarm: Phrase | None = None
         """A wait that needs a person. It shows as a pause, but the watching goes on, and may end it."""
+        self.holdup: Holdup | None = None
+        self.box_in_sight: Rect | None = None
+        """The input box or line, if the last look at the window recognised it."""
         self.epoch = turn.seq
         self.recommended: float | None = None
         self.awaited: Request[Any] | None = None
@@ -55,6 +69,8 @@ class Run:
         """The epoch in which the target was last given the focus. In any later one, that may be elsewhere."""
         self.disturbances = 0
         """Counts the times when anything may have happened to the focus or the screen, as in a pause."""
+        self.typings = 0
+        """Counts the times when a person has pressed a key or a button between two of our steps."""
         self._paused_for = 0.0
         self._task: Task | None = None
         self._undisturbed_since: list[int] = []
@@ -89,6 +105,11 @@ class Run:
         self.halt = None
         self.disturb()
 
+    def missed(self, seconds: float) -> None:
+        """Nothing was watched for so long, as the machine slept or our processes were frozen."""
+        self._paused_for += seconds
+        self.disturb()
+
     def disturb(self) -> None:
         self.focus_epoch, self.disturbances = 0, self.disturbances + 1
 
@@ -102,6 +123,14 @@ class Run:
         """Pause, and return after Resume."""
         self.pause(reason)
         await self.sleep(0)
+
+    @contextmanager
+    def held_up(self, holdup: Holdup) -> Iterator[None]:
+        self.holdup = holdup
+        try:
+            yield
+        finally:
+            self.holdup = None
 
     async def start_again(self) -> None:
         """Inside `undisturbed`: what the steps rest on has gone."""

@@ -11,7 +11,7 @@ from engine.queue.guarding import Guard
 from engine.queue.requests import Measure
 from engine.queue.run import Run
 from engine.queue.scans import Purpose, Scan, Scanning
-from engine.queue.waiting import Stopwatch
+from engine.queue.watch import Stopwatch
 from engine.target import Kind
 from engine.window_looks import WindowLooks
 
@@ -36,6 +36,8 @@ class WindowScans:
         self.looks = looks
         self.kind: Kind | None = None
         self.last = Scan()
+        self.busy_buttons: set[int] = set()
+        """The looks that the button has had while a reply came."""
         self.still_for = 0.0
         self.same_places_for = 0.0
         """How long it is since anything moved in a new place."""
@@ -93,6 +95,7 @@ class WindowScans:
         scan = (await Measure(Probe(Roi.of(guard.area), show=show, scan=asked))).scan or Scan()
         self.last = scan = structs.replace(scan, moved=self._without_restless(scan.moved))
         self._note(scan.moved)
+        run.box_in_sight = scan.box if self.kind != "terminal" or scan.ready else None
         if scan.box:
             guard.found_box(scan.box, scan.clicks)
         return scan

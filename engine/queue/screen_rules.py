@@ -22,7 +22,7 @@ from engine.queue import echoes
 from engine.queue.commands import Read, State
 from engine.queue.events import Reading
 from engine.queue.guarding import Guard
-from engine.queue.requests import Act
+from engine.queue.requests import Act, ReadTail
 from engine.queue.run import Run
 from engine.screen_rule import ScreenRule
 
@@ -49,12 +49,14 @@ class Tally:
     """Where the last reading had something to do."""
     since: float = 0.0
     fired: int = 0
+    waited: bool = False
+    """The wait before its action is over, or under way."""
     cool_until: float = 0.0
 
 
 @dataclass
 class Fired(Exception):
-    """Raised in the wait, for a rule that clicks or sends."""
+    """Raised in the wait, for a rule that clicks, presses or sends."""
 
     rule: ScreenRule
     number: int
@@ -109,9 +111,20 @@ class ScreenRules:
         finally:
             self._suspended = False
 
+    @property
+    def is_resting(self) -> bool:
+        return self._run.clock < self._resting_until
+
+    @property
+    def _is_listening(self) -> bool:
+        run = self._run
+        return bool(run.job.rules and self._restart_wait) and not (
+            self._suspended or run.halt or isinstance(run.awaited, Act)
+        )
+
     def wake_at(self) -> float:
         run = self._run
-        if not (run.job.rules and self._restart_wait) or self._suspended or run.halt or isinstance(run.awaited, Act):
+        if not self._is_listening or (isinstance(run.awaited, ReadTail) and not self.asked):
             return math.inf
         return run.wall_time(self.asked[1] + READ_LIMIT_S if self.asked else self._due)
 
@@ -121,10 +134,11 @@ class ScreenRules:
         if self.asked or self.wake_at() > run.turn.now:
             return
         rules = run.job.rules
-        texts = tuple(text for rule in rules for text in (rule.when_text, rule.click_text or rule.when_text))
+        texts = tuple(text for rule in rules for text in (rule.when, rule.click_text or rule.when))
+        patterns = tuple(2 * number for number, rule in enumerate(rules) if rule.when_pattern)
         within = window.id if window and not any(rule.region for rule in rules) else 0
         region, guarded = enclosing(map(self._region, rules)), self._guard.adopted is not None
-        run.emit(Read(run.turn.seq, region, texts, within, context=True, guarded=guarded))
+        run.emit(Read(run.turn.seq, region, texts, within, context=True, guarded=guarded, patterns=patterns))
         self.asked = (run.turn.seq, run.clock)
 
     def failed(self) -> None:
@@ -145,14 +159,14 @@ class ScreenRules:
         assert self.asked
         run, asked_at, clock = self._run, self.asked[1], self._run.clock
         self.asked, self.failures = None, 0
-        if self.wake_at() == math.inf or len(reading.found) != 2 * len(run.job.rules):
+        if not self._is_listening or len(reading.found) != 2 * len(run.job.rules):
             return False
         ripe = [fired for number in range(len(run.job.rules)) if (fired := self._tally(number, reading))]
         clear = not any(tally.seen for tally in self._tallies)
         vetting = self._vetting_since is not None and asked_at < self._vetting_since
         keen = not clear or any(clock < tally.cool_until + NO_BUTTON_S for tally in self._tallies if tally.fired)
         self._due = clock + (0 if vetting else KEEN_EVERY_S if keen else READ_EVERY_S)
-        if clock < self._resting_until:
+        if self.is_resting:
             return False
         if ripe and run.state is not State.COOLING:
             self._fire(ripe[0])
@@ -163,9 +177,12 @@ class ScreenRules:
                 run.due = clock
         return False
 
-    def clicked(self, fired: Fired) -> None:
-        text, button = fired.rule.when_text, fired.rule.click_text or ""
-        self._run.note(say('Saw "{text}", so "{button}" was clicked.', text=text, button=button), "warning")
+    def acted(self, fired: Fired) -> None:
+        text, button, keys = fired.rule.when, fired.rule.click_text, fired.rule.press or ""
+        if button:
+            self._run.note(say('Saw "{text}", so "{button}" was clicked.', text=text, button=button), "warning")
+        else:
+            self._run.note(say('Saw "{text}", so {keys} was pressed.', text=text, keys=keys), "warning")
         self._dealt_with(fired)
 
     def _tally(self, number: int, reading: Reading) -> Fired | None:
@@ -175,7 +192,7 @@ class ScreenRules:
             [
                 each
                 for each in found
-                if region.contains(each.box.centre) and not echoes.is_echo(each, text, run.job, run.index)
+                if region.contains(each.box.centre) and not echoes.is_echo(each, text or each.text, run.job, run.index)
             ]
             for text, found in zip((rule.when_text, rule.click_text or ""), reading.found[2 * number :], strict=False)
         )
@@ -187,31 +204,42 @@ class ScreenRules:
 
     def _fire(self, fired: Fired) -> None:
         assert self._restart_wait
-        run, rule, text = self._run, fired.rule, fired.rule.when_text
+        run, rule, text = self._run, fired.rule, fired.rule.when
         capped, self._vetting_since = self._tallies[fired.number].fired >= rule.max_fires, None
-        self._restart_wait(0.0 if capped else rule.wait_s or 0.0)
+        wait_s = 0.0 if capped or self._tallies[fired.number].waited else rule.wait_s or 0.0
+        self._restart_wait(wait_s)
         if capped:
             self._tallies[fired.number] = replace(self._tallies[fired.number], fired=0)
-            return run.pause(say('"{text}" has come up more than {count} times.', text=text, count=rule.max_fires))
-        if fired.button:
+            return run.pause(
+                say(
+                    '"{text}" has come up more than {count} times. Resume allows as many again.',
+                    text=text,
+                    count=rule.max_fires,
+                )
+            )
+        if wait_s:
+            run.note(say('Saw "{text}", so the run waits {seconds} s.', text=text, seconds=f"{wait_s:g}"), "warning")
+            run.due = self._resting_until = run.clock + wait_s
+            if rule.actions:  # It is done after the wait, if the text is still there.
+                self._tallies[fired.number] = replace(self._tallies[fired.number], waited=True)
+                return None
+        if fired.button or rule.press:
             return run.interrupt(fired)
         self._dealt_with(fired)
         if rule.send_text:
             run.note(say('Saw "{text}", so "{reply}" is sent.', text=text, reply=rule.send_text[:80]), "warning")
             run.interrupt(fired)
-        elif rule.wait_s:
-            run.note(
-                say('Saw "{text}", so the run waits {seconds} s.', text=text, seconds=f"{rule.wait_s:g}"), "warning"
-            )
-            run.due = self._resting_until = run.clock + rule.wait_s
-        else:
+        elif rule.resend:
+            run.note(say('Saw "{text}", so the message is sent again.', text=text), "warning")
+            run.interrupt(fired)
+        elif rule.actions:
             run.pause(_why_paused(rule))
         return None
 
     def _dealt_with(self, fired: Fired) -> None:
         tally, cool_until = self._tallies[fired.number], self._run.clock + fired.rule.cooldown_s
         self._tallies[fired.number] = replace(
-            tally, dealt=fired.count, seen=None, fired=tally.fired + 1, cool_until=cool_until
+            tally, dealt=fired.count, seen=None, fired=tally.fired + 1, waited=False, cool_until=cool_until
         )
 
     def _region(self, rule: ScreenRule) -> Rect:
@@ -236,7 +264,7 @@ def _button_of(rule: ScreenRule, banners: list[Match], buttons: list[Match]) -> 
         for each in buttons
         if all(distance(each, newest) < distance(each, other) for other in older)
         and -_LINES_ABOVE * line <= each.box.centre.y - newest.y <= _LINES_BELOW * line
-        and (_APPROVAL.search(rule.when_text) or not _APPROVAL.search(_between(banners[-1], each)))
+        and (_APPROVAL.search(rule.when) or not _APPROVAL.search(_between(banners[-1], each)))
     ]
     nearest = min(
         rivals([each for each in own if each.fit != "other"]), key=lambda b: distance(b, newest), default=None
@@ -252,5 +280,9 @@ def _between(banner: Match, button: Match) -> str:
 
 def _why_paused(rule: ScreenRule) -> Phrase:
     if rule.click_text:
-        return say('Saw "{text}", but no "{button}" to click.', text=rule.when_text, button=rule.click_text)
-    return say('Saw "{text}", so the run has paused.', text=rule.when_text)
+        return say(
+            'Saw "{text}", but no "{button}" to click. Deal with it there, then resume.',
+            text=rule.when,
+            button=rule.click_text,
+        )
+    return say('Saw "{text}", so the run has paused. Deal with it there, then resume.', text=rule.when)

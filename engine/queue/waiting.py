@@ -1,50 +1,17 @@
 """The loop that every wait goes through. A rule's watch takes the samples, and this adds what all waits share."""
 
-from abc import ABC, abstractmethod
-
 from engine.phrase import say
 from engine.queue.commands import State
 from engine.queue.drift import Drift
+from engine.queue.interruptions import Interruptions
 from engine.queue.run import Run
 from engine.queue.screen_rules import VET_EVERY_S, ScreenRules
-
-
-class Stopwatch:
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._look: tuple[object, int] | None = None
-        self._since = 0.0
-
-    def lasted(self, look: object) -> float:
-        """Note the present look, and give how long it has been seen with no change and no pause."""
-        if self._look != (seen := (look, self._run.disturbances)):
-            self._look, self._since = seen, self._run.clock
-        return self._run.clock - self._since
-
-
-class Watch(ABC):
-    """What a completion rule has seen of one wait."""
-
-    def __init__(self, run: Run, next_in: float = 0.0) -> None:
-        self.run, self.stopwatch, self.hits = run, Stopwatch(run), 0
-        self.next_in = next_in
-        """Seconds until the next sample."""
-
-    @abstractmethod
-    async def sample(self) -> bool:
-        """Returns whether the wait is over."""
-
-    def alarm_answered(self) -> None:  # noqa: B027
-        """The user has pressed Resume while the run's alarm was on."""
-
-    def restart(self) -> None:
-        """Nothing seen so far counts towards passing."""
-        self.stopwatch, self.hits = Stopwatch(self.run), 0
+from engine.queue.watch import Watch
 
 
 class Waiter:
-    def __init__(self, run: Run, drift: Drift, screen_rules: ScreenRules) -> None:
-        self._run, self._drift, self._screen_rules = run, drift, screen_rules
+    def __init__(self, run: Run, drift: Drift, screen_rules: ScreenRules, interruptions: Interruptions) -> None:
+        self._run, self._drift, self._screen_rules, self._interruptions = run, drift, screen_rules, interruptions
         self.watch: Watch | None = None
         """That of the wait under way."""
         self._since = 0.0
@@ -53,10 +20,10 @@ class Waiter:
         self._since = self._run.clock
 
     async def until_ended(self, watch: Watch, *, vetted: bool = False) -> None:
-        """With `vetted`, it ends only once the screen rules have found nothing to deal with. It may raise Fired."""
+        """With `vetted`, it ends only once nothing is left to deal with. It may raise Fired and Noticed."""
         self.watch = watch
         try:
-            with self._screen_rules.watching(self._restart):
+            with self._screen_rules.watching(self._restart), self._interruptions.watching():
                 while not await self._sample(watch, vetted):
                     self._check_timeout()
         finally:
@@ -69,8 +36,10 @@ class Waiter:
         ended = await watch.sample()
         if vetted and not self._screen_rules.agree(ended) and ended:
             watch.next_in, self._run.state = VET_EVERY_S, State.WAITING_HOLD
-            return False
-        return ended
+            ended = False
+        if self._screen_rules.is_resting:  # The user's own rules come first.
+            return ended
+        return await self._interruptions.agree(watch, ended, after_send=vetted)
 
     def _restart(self, rest_s: float) -> None:
         assert self.watch
@@ -80,8 +49,14 @@ class Waiter:
     def _check_timeout(self) -> None:
         """Resume gives it as long again."""
         run, timeout_s = self._run, self._run.job.hold.timeout_s
+        if run.holdup:
+            self.restart_timeout()
         if timeout_s and not run.halt and run.state is State.WAITING_HOLD and run.clock - self._since >= timeout_s:
             self.restart_timeout()
             run.pause(
-                say("Message {index} has waited for over {seconds} s.", index=run.index, seconds=f"{timeout_s:g}")
+                say(
+                    "Message {index} has waited for over {seconds} s. Resume waits as long again, or skip it.",
+                    index=run.index,
+                    seconds=f"{timeout_s:g}",
+                )
             )

@@ -7,6 +7,7 @@ from msgspec import structs
 from engine.geometry import Point, Rect
 from engine.locating.matching import find
 from engine.looks import Look
+from engine.notices.model import Tail
 from engine.pasting import contents
 from engine.queue import events
 from engine.queue.commands import (
@@ -47,6 +48,10 @@ class PretendChat(World):
         """So many replies end in a banner."""
         self._sent_at, self._kept, self._seen, self._looks, self._known = None, {}, None, None, WindowLooks()
         self._baseline = None
+        self.endings, self.notice, self.dialog_open = [], None, False
+        """The notices that the next replies end in, None for one that ends well; and that of the last reply."""
+        self.alike = False
+        self._turns = self._turns_before = 0
         super().__init__()
         self.put_window(window)
 
@@ -54,7 +59,9 @@ class PretendChat(World):
         self.window, self.sight = window, structs.replace(self.sight, under=(window,), known=window, focus=window.id)
 
     def start_reply(self):
-        self._sent_at, self.rows = self.now, ()
+        self._sent_at, self.rows, self._turns = self.now, (), self._turns + 1
+        self.notice = self.endings.pop(0) if self.endings else None
+        self.dialog_open = bool(self.notice and self.notice.dialog)
 
     @property
     def stretch(self):
@@ -84,6 +91,8 @@ class PretendChat(World):
                 return events.Done(id, self._perform(action))
             case Survey(id):
                 return events.Scene(id, self.sight.under[0], sight=self.sight, windows=(self.window,))
+            case Read(id, tail=query) if query:
+                return events.Reading(id, (), tail=self._tail(query))
             case Read(id, find=texts):
                 if self.banners and self._sent_at is not None and not self.stretch and not self.rows:
                     self.banners, self.rows = self.banners - 1, BANNER
@@ -92,8 +101,33 @@ class PretendChat(World):
                 return events.Score(id, scan=self._scan(probe.scan))
         return self._measure(request.id, request.probe)
 
+    @property
+    def is_asking(self):
+        return bool(self.notice and self.notice.kind == "approval" and not self.stretch)
+
+    def _tail(self, query):
+        if query.purpose == "poll" and self.stretch and self.stretch[1] in ("text", "scrolling"):
+            return Tail(moving=True)
+        pasted, notice = query.prompt.strip(), None if self.stretch else self.notice
+        if query.purpose == "pasted":
+            shows = bool(pasted) and pasted in self.box
+            return Tail(
+                notice=notice if self.is_asking else None, echo=shows, draft=shows and not self.box.startswith(pasted)
+            )
+        new = self._turns > self._turns_before
+        self._turns_before = self._turns if query.purpose == "baseline" else self._turns_before
+        in_box = bool(pasted) and pasted in self.box and not query.terminal
+        reply = self._turns if new and not notice else 0
+        return Tail(notice=notice, changed=new, echo=new, reply=reply, like_last=self.alike, in_box=in_box)
+
     def _perform(self, action):
         match action:
+            case Press() | Paste() if self.is_asking:
+                self.mistakes.append("answered")
+            case Click(at) if self.notice and at == self.notice.button:
+                self.start_reply()
+            case Press(("esc",)):
+                self.dialog_open, self.notice = False, None
             case Copy(text):
                 self.clipboard = text
             case Click(at) if self.rows and at.y < 300:
@@ -104,7 +138,7 @@ class PretendChat(World):
                 self.focused = True
             case Paste():
                 self.mistakes += ["unfocused"] * (not self.focused) + ["early"] * bool(self.stretch)
-                self.box += self.clipboard * self.takes_paste
+                self.box += self.clipboard * (self.takes_paste and not self.dialog_open)
             case ReadBack(expected):
                 self.mistakes += ["unfocused"] * (not self.focused) + ["copied"] * (self.window is TERMINAL)
                 return contents(self.box, expected)

@@ -7,15 +7,19 @@ from engine.queue.guarding import Guard
 from engine.queue.outgoing import Outgoing
 from engine.queue.run import Run
 from engine.queue.targets.base import InputTarget
-from engine.queue.waiting import Waiter, Watch
+from engine.queue.transcript import Transcript
+from engine.queue.waiting import Waiter
+from engine.queue.watch import Watch
 
 
 class Rule(ABC):
     follows_window = False
     """It finds the box by itself, so the window may move, and the user may point at the box again in mid-run."""
+    checks_the_box = True
+    """It sends only what it has seen there, and wants a sign that it went."""
 
-    def __init__(self, run: Run, guard: Guard, waiter: Waiter) -> None:
-        self.run, self.guard, self.waiter = run, guard, waiter
+    def __init__(self, run: Run, guard: Guard, waiter: Waiter, transcript: Transcript) -> None:
+        self.run, self.guard, self.waiter, self.transcript = run, guard, waiter, transcript
         self.unwatched = True
         """The window has not been watched up to now, so a reply may be under way."""
         self.reply_pending = run.index > 1

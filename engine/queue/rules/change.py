@@ -8,7 +8,7 @@ from engine.queue.outgoing import Outgoing
 from engine.queue.requests import Measure
 from engine.queue.rules.base import Rule
 from engine.queue.targets.fixed_marks import FixedMarks
-from engine.queue.waiting import Watch
+from engine.queue.watch import Watch
 
 REFERENCE = "reference"
 
@@ -18,9 +18,11 @@ def hits_after(hits: int, diff: float, threshold: float) -> int:
 
 
 class Change(Rule):
+    checks_the_box = False
+
     @cached_property
     def target(self) -> FixedMarks:
-        return FixedMarks(self.run, self.guard, sends_unseen=True)
+        return FixedMarks(self.run, self.guard)
 
     def begin(self, *, pasted: bool) -> None:
         if 1 < self.run.index <= len(self.run.job.messages):
@@ -41,6 +43,7 @@ class _Difference(Watch):
             return False
         (diff,) = (await Measure(Probe(run.marks.region, against=(REFERENCE,), show="live"))).values
         self.hits = hits_after(self.hits, diff, run.threshold)
+        self.saw_reply |= self.hits > 0
         run.emit(Sample(run.index, diff, run.threshold, self.hits))
         run.note(say("diff {diff}, hits {hits}/{needed}", diff=f"{diff:.4f}", hits=self.hits, needed=run.job.hold.hits))
         return self.hits >= run.job.hold.hits

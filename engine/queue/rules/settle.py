@@ -11,21 +11,24 @@ from engine.queue.outgoing import Outgoing
 from engine.queue.requests import Measure
 from engine.queue.rules.base import Rule
 from engine.queue.run import Run
-from engine.queue.targets.fixed_marks import FixedMarks
-from engine.queue.waiting import Watch
+from engine.queue.scanning import ALARM_S
+from engine.queue.targets.checked_marks import CheckedMarks
+from engine.queue.watch import Watch
 
 _LAST = "last"
+_MOVES_OF_A_REPLY = 3
+"""The message leaving the box, or a page that reloads, makes fewer."""
 
 
 class Settle(Rule):
     @cached_property
-    def target(self) -> FixedMarks:
-        return FixedMarks(self.run, self.guard, sends_unseen=True)
+    def target(self) -> CheckedMarks:
+        return CheckedMarks(self.run, self.guard, self.transcript)
 
     async def wait_until_idle(self) -> None:
         if self.reply_pending:
             self.run.state = State.WAITING_HOLD
-            await self.waiter.until_ended(_Quiet(self.run, 0.0, changed=True))
+            await self.waiter.until_ended(_Quiet(self.run, 0.0, self.target, None))
             self.reply_pending = False
 
     async def before_send(self, text: Outgoing) -> None:
@@ -34,13 +37,17 @@ class Settle(Rule):
 
     async def watch_reply(self, sent: Outgoing | None) -> Watch:
         self.reply_pending = False
-        return _Quiet(self.run, await self.target.cool_down(), changed=sent is None)
+        return _Quiet(self.run, await self.target.cool_down(), self.target, sent)
+
+    async def is_still_in_box(self, last: Outgoing) -> bool:
+        return await self.target.holds(last)
 
 
 class _Quiet(Watch):
-    def __init__(self, run: Run, next_in: float, *, changed: bool) -> None:
+    def __init__(self, run: Run, next_in: float, target: CheckedMarks, sent: Outgoing | None) -> None:
         super().__init__(run, next_in)
-        self._changed = changed
+        self._target, self._sent = target, sent
+        self._changed, self._moves = sent is None, 0
 
     async def sample(self) -> bool:
         run, quiet_s = self.run, self.run.job.hold.quiet_s
@@ -51,4 +58,24 @@ class _Quiet(Watch):
         lasted = self.stopwatch.lasted(look := "moving" if diff else "still" if self._changed else "unchanged")
         run.emit(Sample(run.index, diff, look=look, held_s=round(lasted, 1)))
         run.state, self.next_in = State.WAITING_HOLD, min(max(quiet_s / 8, 0.05), 0.5)
+        self._moves += bool(diff)
+        self.saw_reply, self.saw_change = self._moves >= _MOVES_OF_A_REPLY, self._moves > 0
+        self.still_for = 0.0 if diff else lasted
+        self.is_ending = look == "still" and lasted >= quiet_s - 2
+        if look == "unchanged":
+            return await self._has_not_gone(lasted)
+        run.alarm = None
         return look == "still" and lasted >= quiet_s
+
+    async def _has_not_gone(self, lasted: float) -> bool:
+        run = self.run
+        if self._sent is None or lasted < run.job.hold.start_timeout_s:
+            return False
+        self._sent.doubt(run)
+        if lasted >= ALARM_S:
+            run.alarm = say(
+                "The ROI has not changed since message {index} was sent. The run goes on when it does. "
+                "If the message did not arrive, choose Send again.",
+                index=run.index,
+            )
+        return await self._target.seems_filled()

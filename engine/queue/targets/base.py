@@ -26,3 +26,6 @@ class InputTarget(Protocol):
 
     async def send(self, text: Outgoing) -> None:
         """It ends with its one gesture."""
+
+    async def seems_filled(self) -> bool:
+        """After a reply: whether the pixels suggest that the paste is in the box. It makes no gesture."""

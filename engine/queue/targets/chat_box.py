@@ -3,23 +3,17 @@
 from engine.geometry import Point, Rect
 from engine.keys import parse_chord
 from engine.pasting import Contents, opens_picker
-from engine.phrase import Phrase, say
-from engine.queue.commands import Click, Copy, Move, Paste, Press, ReadBack
+from engine.phrase import say
+from engine.queue.commands import Click, Copy, Move, Paste, Press
 from engine.queue.outgoing import NotPasted, Outgoing
 from engine.queue.requests import Act
 from engine.queue.run import Run
 from engine.queue.scanning import WindowScans
 from engine.queue.scans import Scan
+from engine.queue.targets import contents
 from engine.queue.targets.base import AFTER_CLICK_S, LOOK_EVERY_S
 from engine.window_looks import MOST_BOXES
 
-_EMPTY_AFTER_S = 0.25
-"""An empty box gives nothing to copy, so this is how long a copy is waited for where none is expected."""
-_COPY_LIMIT_S = 1.0
-_READ_ANYWAY_S = 1.0
-_AFTER_READING_S = 0.15
-"""An editor hears a moment late that its text is no longer selected."""
-_SHORTEST_ATTACHMENT = 200
 _SMALLEST_CHIP_PX = 1000
 """An attachment shows as something of at least this area."""
 _UPLOAD_SHARE = 0.4
@@ -45,18 +39,13 @@ class ChatBox:
 
     async def check_empty(self, text: Outgoing) -> None:
         run, scans, before = self._run, self._scans, self._scans.last
-        found = await self._read(text, _EMPTY_AFTER_S)
+        found = await contents.read_back(run, text, contents.EMPTY_AFTER_S)
         for other in before.clicks[1:]:  # A click on the box's margin leaves the focus on the page.
             if found == "other":
                 await self._click(other)
-                found = await self._read(text, _EMPTY_AFTER_S)
+                found = await contents.read_back(run, text, contents.EMPTY_AFTER_S)
         if found == "other":
-            await run.ask_user(
-                say(
-                    "That place already holds text, so nothing was pasted. If it is a draft, empty the box and resume. "
-                    "If it is an editor or a page, this is no chat box: point at the box again."
-                )
-            )
+            await run.ask_user(contents.holds_a_draft())
         self._in_box, self._attached, self._checked_at = found == "same", False, None
         if self._in_box or (scans.looks.boxes and (await scans.look("baseline")).ready):
             return
@@ -85,34 +74,24 @@ class ChatBox:
             else:
                 changes = await self._changes_near_box()
                 shown, chip = shown or bool(changes), any(each.area >= _SMALLEST_CHIP_PX for each in changes)
-            if not shown and waited < _READ_ANYWAY_S:  # Reading it back takes the clipboard from under a slow paste.
+            if not shown and waited < contents.READ_ANYWAY_S:
                 continue
             found = await run.in_one_go(lambda: self.read(text))
             uploaded = run.clock - began >= _UPLOAD_SHARE * patience and self._scans.still_for >= 1
-            self._attached = found == "empty" and chip and uploaded and len(text.text) >= _SHORTEST_ATTACHMENT
+            self._attached = found == "empty" and chip and uploaded and len(text.text) >= contents.SHORTEST_ATTACHMENT
             if found == "same" or self._attached:
                 self._checked_at = run.disturbances
                 return
         if found == "empty":
-            await self._ask(
-                text, say("Message {index} did not show in the box. Resume pastes it again.", index=run.index)
-            )
+            await text.ask_before_sending(run, contents.not_in_box(run))
             raise NotPasted
 
     async def send(self, text: Outgoing) -> None:
-        async def attempt() -> None:
-            while self._checked_at != self._run.disturbances:
-                await self._check_again(text)
-            await self._run.sleep(_AFTER_READING_S)
-            scan, send = await self._scans.look(), self._run.marks.send
-            if isinstance(send, str):
-                await Act(text.step("send"), Press(parse_chord(send)))
-            elif scan.button:
-                await Act(text.step("send"), Click(scan.button.centre))
-            else:
-                await self._ask(text, say("The send button cannot be found. Point at the box again, or resume."))
+        await self._run.in_one_go(lambda: self._check_and_send(text))
 
-        await self._run.in_one_go(attempt)
+    async def seems_filled(self) -> bool:
+        """The wait has seen it look ready."""
+        return False
 
     async def leave_button(self) -> None:
         """The pointer on the button changes its look."""
@@ -125,26 +104,43 @@ class ChatBox:
             if not (clicks := (await self._scans.look()).clicks):
                 return None
             await self._click(clicks[0])
-        return await self._read(text, _COPY_LIMIT_S)
+        return await contents.read_back(self._run, text)
+
+    async def _check_and_send(self, text: Outgoing) -> None:
+        run, scans, began = self._run, self._scans, self._run.clock
+        looked_twice = False
+        while True:
+            while self._checked_at != run.disturbances:
+                await self._check_again(text)
+            await run.sleep(contents.AFTER_READING_S)
+            scan = await scans.look()
+            if (scan.box is None or (scan.ready and not self._attached)) and not looked_twice:  # As after a reload
+                self._checked_at, looked_twice = None, True
+            elif scan.button_look not in scans.busy_buttons:
+                break
+            elif run.clock - began < run.job.hold.start_timeout_s:
+                self._checked_at = None
+                await run.sleep(1)
+            else:
+                scans.busy_buttons.discard(scan.button_look)
+                await text.ask_before_sending(run, contents.unlike_send(run))
+        if isinstance(send := run.marks.send, str):
+            await Act(text.step("send"), Press(parse_chord(send)))
+        elif scan.button:
+            await Act(text.step("send"), Click(scan.button.centre))
+        else:
+            await text.ask_before_sending(
+                run, say("The send button cannot be found. Point at the box again, or resume.")
+            )
 
     async def _check_again(self, text: Outgoing) -> None:
         run, found = self._run, await self.read(text)
         if found == "same" or (found == "empty" and self._attached):
             self._checked_at = run.disturbances
         elif found is None:
-            await self._ask(text, say("The input box cannot be found. Point at it again, or resume."))
+            await text.ask_before_sending(run, say("The input box cannot be found. Point at it again, or resume."))
         else:
-            reason = say(
-                "The box does not hold message {index} as it was pasted, so nothing was sent. "
-                "Skip it if it has gone out, or else empty the box and choose Send again.",
-                index=run.index,
-            )
-            await self._ask(text, reason)
-
-    async def _ask(self, text: Outgoing, reason: Phrase) -> None:
-        text.unseen = True
-        await self._run.ask_user(reason)
-        text.unseen = False
+            await text.ask_before_sending(run, contents.not_as_pasted(run))
 
     async def _changes_near_box(self) -> list[Rect]:
         scan = await self._scans.look("compare")
@@ -158,11 +154,3 @@ class ChatBox:
     async def _click(self, at: Point) -> None:
         await Act("focus", Click(at))
         await self._run.sleep(AFTER_CLICK_S)
-
-    async def _read(self, text: Outgoing, within_s: float) -> Contents:
-        found = (await Act("check", ReadBack(text.text, within_s))).found or "other"
-        if found == "joined":
-            self._run.note(
-                say("This box has dropped the line breaks of message {index}.", index=self._run.index), "warning"
-            )
-        return "same" if found == "joined" else found

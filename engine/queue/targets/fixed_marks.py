@@ -19,9 +19,8 @@ BEFORE_PASTE = "box"
 
 
 class FixedMarks:
-    def __init__(self, run: Run, guard: Guard, *, sends_unseen: bool) -> None:
-        """With `sends_unseen`, a paste that does not show is sent all the same."""
-        self._run, self._guard, self._sends_unseen = run, guard, sends_unseen
+    def __init__(self, run: Run, guard: Guard) -> None:
+        self._run, self._guard = run, guard
         self._restless = False
 
     async def focus(self, text: Outgoing) -> None:
@@ -48,20 +47,12 @@ class FixedMarks:
         run, began = self._run, self._run.clock
         await run.sleep(BLIND_PASTE_S if self._restless else LOOK_EVERY_S)
         while not await self.measure_input_area((BEFORE_PASTE,)):
-            waited = run.clock - began
-            if self._sends_unseen and waited >= PASTE_LIMIT_S:
+            if run.clock - began >= PASTE_LIMIT_S:
                 run.note(
                     say("Message {index} did not show in the input area. Sending anyway.", index=run.index), "warning"
                 )
                 break
-            if self._sends_unseen or waited < run.job.hold.start_timeout_s:
-                await run.sleep(LOOK_EVERY_S if self._sends_unseen else max(LOOK_EVERY_S, waited / 10))
-                continue
-            text.unseen = True
-            await run.ask_user(
-                say("Message {index} did not show in the input area, so it was not sent.", index=run.index)
-            )
-            text.unseen, began = False, run.clock
+            await run.sleep(LOOK_EVERY_S)
         await run.sleep(BEFORE_SEND_S)
 
     async def send(self, text: Outgoing) -> None:
@@ -75,6 +66,9 @@ class FixedMarks:
             await Act(text.step("send"), Press(parse_chord(send)))
 
         await self._run.in_one_go(press)
+
+    async def seems_filled(self) -> bool:
+        return False
 
     async def cool_down(self, *, blur: bool = False) -> float:
         """Take the pointer off the button, and with `blur` the focus too. Returns what is left of the cool-down."""

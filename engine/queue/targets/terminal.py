@@ -11,7 +11,9 @@ from engine.queue.outgoing import NotPasted, Outgoing
 from engine.queue.requests import Act
 from engine.queue.run import Run
 from engine.queue.scanning import WindowScans
+from engine.queue.targets import contents
 from engine.queue.targets.base import AFTER_CLICK_S, LOOK_EVERY_S
+from engine.queue.transcript import Transcript
 
 _BEFORE_ENTER_S = 0.4
 """Of stillness. Some agents take an Enter that comes straight after a paste for a part of it."""
@@ -19,8 +21,11 @@ _SETTLE_LIMIT_S = 3.0
 
 
 class Terminal:
-    def __init__(self, run: Run, guard: Guard, scans: WindowScans) -> None:
-        self._run, self._guard, self._scans = run, guard, scans
+    def __init__(self, run: Run, guard: Guard, scans: WindowScans, transcript: Transcript) -> None:
+        self._run, self._guard, self._scans, self._transcript = run, guard, scans, transcript
+        self._checked_at: int | None = None
+        self._typings: int | None = None
+        """The run's counts when the paste was last seen. None once a person has vouched for the line."""
 
     async def focus(self, text: Outgoing) -> None:
         window = self._guard.window
@@ -54,23 +59,18 @@ class Terminal:
 
     async def check_contents(self, text: Outgoing) -> None:
         run, scans = self._run, self._scans
-        if not await self._shows_within(run.job.hold.start_timeout_s):
-            text.unseen = True
-            await run.ask_user(
-                say(
-                    "Message {index} did not show in the terminal. If something there asks a question, answer it. "
-                    "Then see that its input line is empty, and Resume pastes the message again.",
-                    index=run.index,
-                )
-            )
-            text.unseen = False
+        self._typings = run.typings
+        if not await self._shows_within(run.job.hold.start_timeout_s, text):
+            await text.ask_before_sending(run, contents.not_in_terminal(run))
             raise NotPasted  # What has changed meanwhile may be only the answer.
-        await self._settle()
+        await scans.look("baseline")
+        self._checked_at = run.disturbances
         if not scans.looks.line and (line := (await scans.look("learn")).line_look):
             scans.remember(line=line)
         if opens_picker(text.text.rstrip()):  # As a key, since some agents trim what is pasted.
             await self._press(Act("check", Press(("space",))), text)
             await self._settle()
+            await scans.look("baseline")
 
     async def send(self, text: Outgoing) -> None:
         send = self._run.marks.send
@@ -78,20 +78,39 @@ class Terminal:
             Act(text.step("send"), Press(parse_chord("enter" if isinstance(send, Point) else send))), text
         )
 
+    async def seems_filled(self) -> bool:
+        return False
+
     async def _press(self, keys: Act, text: Outgoing) -> None:
         async def attempt() -> None:
             if not self._run.has_focus:
                 await self.focus(text)
+            await self._check_again(text)
             await keys
 
         await self._run.in_one_go(attempt)
 
-    async def _shows_within(self, limit_s: float) -> bool:
-        run, began = self._run, self._run.clock
+    async def _check_again(self, text: Outgoing) -> None:
+        """What a person has typed there cannot be read back."""
+        run, typings = self._run, self._typings
+        if self._checked_at == run.disturbances:
+            return
+        if self._checked_at is not None and (
+            (typings is not None and typings != run.typings) or (await self._scans.look("compare")).moved
+        ):
+            self._checked_at = self._typings = None
+            await text.ask_before_sending(run, contents.line_may_have_changed(run))
+        await self._scans.look("baseline")
+        self._checked_at = run.disturbances
+
+    async def _shows_within(self, limit_s: float, text: Outgoing) -> bool:
+        run, began, shown = self._run, self._run.clock, False
         while True:
             await run.sleep(max(LOOK_EVERY_S, (run.clock - began) / 10))
-            if (await self._scans.look("compare")).moved:
-                return True
+            if shown := shown or bool((await self._scans.look("compare")).moved):
+                await self._settle()
+                if await contents.is_on_input_line(run, self._transcript, text):
+                    return True
             if run.clock - began >= limit_s:
                 return False
 

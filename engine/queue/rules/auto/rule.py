@@ -12,7 +12,9 @@ from engine.queue.scanning import WindowScans
 from engine.queue.targets.base import AFTER_CLICK_S
 from engine.queue.targets.chat_box import ChatBox
 from engine.queue.targets.terminal import Terminal
-from engine.queue.waiting import Waiter, Watch
+from engine.queue.transcript import Transcript
+from engine.queue.waiting import Waiter
+from engine.queue.watch import Watch
 from engine.target import Target
 from engine.window_looks import WindowLooks
 
@@ -20,10 +22,10 @@ from engine.window_looks import WindowLooks
 class Auto(Rule):
     follows_window = True
 
-    def __init__(self, run: Run, guard: Guard, waiter: Waiter) -> None:
-        super().__init__(run, guard, waiter)
+    def __init__(self, run: Run, guard: Guard, waiter: Waiter, transcript: Transcript) -> None:
+        super().__init__(run, guard, waiter, transcript)
         self._scans = WindowScans(run, guard, _as_marked(run.marks))
-        self._chat, self._terminal = ChatBox(run, self._scans), Terminal(run, guard, self._scans)
+        self._chat, self._terminal = ChatBox(run, self._scans), Terminal(run, guard, self._scans, transcript)
         self._has_sent = self._forced = False
 
     @property

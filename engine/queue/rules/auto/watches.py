@@ -8,13 +8,13 @@ from collections import Counter
 
 from engine.geometry import Rect, enclosing
 from engine.phrase import Phrase, say
-from engine.queue.commands import Doubted, Sample, State
+from engine.queue.commands import Sample, State
 from engine.queue.outgoing import Outgoing
 from engine.queue.run import Run
 from engine.queue.scanning import ALARM_S, ONE_PLACE_ALARM_S, WindowScans
 from engine.queue.scans import Scan
 from engine.queue.targets.chat_box import ChatBox
-from engine.queue.waiting import Stopwatch, Watch
+from engine.queue.watch import Stopwatch, Watch
 from engine.window_looks import MOST_BOXES
 
 TERMINAL_HOLD = 1.3
@@ -56,6 +56,7 @@ class _WindowWatch(Watch):
         scan, still = self.scans.last, min(self.scans.still_for, self.stopwatch.lasted("watched"))
         share = min(sum(each.area for each in scan.moved) / max(self.scans.area.area, 1), 1.0)
         self.run.emit(Sample(self.run.index, share, look="moving" if scan.moved else look, held_s=round(still, 1)))
+        self.still_for, self.is_at_rest = still, min(self.scans.same_places_for, self.scans.little_moved_for) >= 1
         return still
 
     def missing_for(self, scan: Scan) -> float:
@@ -154,6 +155,7 @@ class Reply(_WindowWatch):
         ready = self._is_ready(scan)
         still = self.report("ready" if ready else "busy" if scan.box or self.is_terminal else "missing")
         needed = self._stillness_needed()
+        self.is_ending, self.saw_reply, self.saw_change = ready, self._was_busy, self._moves > 0
         if waited >= run.job.timing.cool_s or not self._sent:
             run.state = State.WAITING_HOLD
         self._pace(ready, still, needed, waited)
@@ -198,6 +200,8 @@ class Reply(_WindowWatch):
         steady = scan.button_look == self._button and scan.button is not None
         self._was_busy |= changed and not self._is_ready(scan) and (late or steady)
         self._went |= changed and (self._was_busy or scan.ready)
+        if changed and steady and late and scan.moved and not self._is_ready(scan):
+            self.scans.busy_buttons.add(scan.button_look)
         if scan.moved and steady:
             self._moving_with[scan.button_look] += round(10 * (self.run.clock - self._last_at))
         if late and any(self._is_sign(each, scan) for each in scan.restored if each in scan.moved):
@@ -258,10 +262,8 @@ class Reply(_WindowWatch):
         return False
 
     def _doubt(self, doubted: bool) -> bool:
-        if self._sent and self._sent.doubted != doubted:
-            self._sent.doubted = doubted
-            if not self._sent.from_rule:
-                self.run.emit(Doubted(self.run.index, settled=not doubted))
+        if self._sent:
+            self._sent.doubt(self.run, doubted)
         return True
 
     def _has_new_idle_look(self, scan: Scan) -> bool:

@@ -17,12 +17,14 @@ from engine.queue.guarding import Guard
 from engine.queue.outgoing import Outgoing
 from engine.queue.requests import Measure
 from engine.queue.rules.base import Rule
-from engine.queue.rules.ready.watches import AFTER_PASTE, CLICKED, STILL_S, IdleLook, Knowledge, Reply, holds_paste
+from engine.queue.rules.ready.watches import CLICKED, STILL_S, IdleLook, Knowledge, Reply
 from engine.queue.run import Run
 from engine.queue.scanning import WindowScans
 from engine.queue.targets.base import LOOK_EVERY_S
-from engine.queue.targets.fixed_marks import FixedMarks
-from engine.queue.waiting import Stopwatch, Waiter, Watch
+from engine.queue.targets.checked_marks import CheckedMarks
+from engine.queue.transcript import Transcript
+from engine.queue.waiting import Waiter
+from engine.queue.watch import Stopwatch, Watch
 from engine.target import HOVER_REACH_PX
 from engine.window_looks import WindowLooks
 
@@ -35,15 +37,15 @@ _LAST = "last"
 
 
 class Ready(Rule):
-    def __init__(self, run: Run, guard: Guard, waiter: Waiter) -> None:
-        super().__init__(run, guard, waiter)
+    def __init__(self, run: Run, guard: Guard, waiter: Waiter, transcript: Transcript) -> None:
+        super().__init__(run, guard, waiter, transcript)
         taught, roi = run.job.looks, run.marks.region
         self.known = Knowledge(taught if taught and taught.roi == roi else Looks(roi))
         self._scans = WindowScans(run, guard, WindowLooks())
 
     @cached_property
-    def target(self) -> FixedMarks:
-        return FixedMarks(self.run, self.guard, sends_unseen=False)
+    def target(self) -> CheckedMarks:
+        return CheckedMarks(self.run, self.guard, self.transcript)
 
     def begin(self, *, pasted: bool) -> None:
         run, idle = self.run, self.known.looks.idle
@@ -78,8 +80,7 @@ class Ready(Rule):
 
     async def before_send(self, text: Outgoing) -> None:
         await self.target.regain_focus()
-        await self._wait_until_armed(len(text.text))
-        await self.target.measure_input_area(keep=AFTER_PASTE)
+        await self._wait_until_armed(text)
 
     async def watch_reply(self, sent: Outgoing | None) -> Watch:
         self.unwatched = self.reply_pending = False
@@ -88,8 +89,7 @@ class Ready(Rule):
         return Reply(self.run, self._scans, self.target, self.known, sent, cooling)
 
     async def is_still_in_box(self, last: Outgoing) -> bool:
-        known = self.known
-        return bool(known.clicked and known.focused_look) and await holds_paste(self.target, known)
+        return await self.target.holds(last)
 
     def skip_wait(self) -> None:
         super().skip_wait()
@@ -105,7 +105,7 @@ class Ready(Rule):
                 break
             if run.clock - began > max(run.job.hold.start_timeout_s, 4 * STILL_S):
                 await run.ask_user(
-                    say("The ROI keeps changing, so its idle look cannot be learnt. Is a reply still coming?")
+                    say("The ROI keeps changing, so its idle look cannot be learnt. Resume when the reply has ended.")
                 )
             await run.sleep(STILL_S / 4)
         # Even if it matches a known one: a thin ring passes for a caret, until the real caret joins it.
@@ -115,20 +115,25 @@ class Ready(Rule):
             if not looks.idle:
                 run.note(say("The ROI's idle look has been learnt"))
 
-    async def _wait_until_armed(self, length: int) -> None:
+    async def _wait_until_armed(self, text: Outgoing) -> None:
+        length = len(text.text)
         run, began, stopwatch = self.run, self.run.clock, Stopwatch(self.run)
-        probe = Probe(run.marks.region, "colour", (CLICKED, "armed"), keep=CLICKED, show="live", export=True)
+        probe = Probe(run.marks.region, "colour", (CLICKED, "armed", "busy"), keep=CLICKED, show="live", export=True)
         patience, told = run.job.hold.start_timeout_s, False
         # An ROI that includes the text never looks the same twice, so only a possible upload gets the long wait.
         still_s = patience if self.known.looks.armed and length >= SHORT_PASTE_CHARS else PROBATION * patience
         while True:
-            moved, from_armed = (score := await Measure(probe)).values
+            moved, from_armed, from_busy = (score := await Measure(probe)).values
             lasted, waited = stopwatch.lasted("moving" if moved else "still"), run.clock - began
             if from_armed:
                 armed = not moved and lasted >= still_s
             else:
                 armed = length < LONG_PASTE_CHARS or waited >= PROBATION * patience
-            if armed or waited >= 6 * patience:
+            if from_armed and not from_busy:
+                if waited >= patience:
+                    await self.target.ask_about_button(text)
+                    began = run.clock
+            elif armed or waited >= 6 * patience:
                 self.known.clicked = score.look
                 return
             if not told:

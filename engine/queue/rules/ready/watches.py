@@ -10,18 +10,16 @@ from msgspec import structs
 
 from engine.looks import Look, Looks
 from engine.phrase import say
-from engine.queue.commands import Doubted, Learnt, Probe, Sample, State
+from engine.queue.commands import Learnt, Probe, Sample, State
 from engine.queue.outgoing import Outgoing
 from engine.queue.requests import Measure
 from engine.queue.run import Run
 from engine.queue.scanning import ALARM_S, ONE_PLACE_ALARM_S, WindowScans
-from engine.queue.targets.fixed_marks import BEFORE_PASTE, FixedMarks
-from engine.queue.waiting import Stopwatch, Watch
+from engine.queue.targets.checked_marks import CheckedMarks
+from engine.queue.watch import Stopwatch, Watch
 
-CLICKED, AFTER_PASTE = "clicked", "filled"
+CLICKED = "clicked"
 STILL_S = 0.4
-_HOLDS_PASTE = 0.5
-"""If this share of what the paste drew is still there, the input area is not empty."""
 _LASTING_S = 0.4
 _FADED_S = 0.8
 _HOVER_PATIENCE_S = 5.0
@@ -37,12 +35,6 @@ class Knowledge:
     """The look just before the last send."""
     forced: bool = False
     """The user would not wait for the idle look, so only the input area can show that the message went."""
-
-
-async def holds_paste(target: FixedMarks, known: Knowledge) -> bool:
-    # A continued run never saw the box empty. Against itself, the paste counts as still there.
-    empty = BEFORE_PASTE if known.focused_look else AFTER_PASTE
-    return await target.measure_input_area((empty, AFTER_PASTE), measure="remains") >= _HOLDS_PASTE
 
 
 def _period(run: Run) -> float:
@@ -98,7 +90,13 @@ class IdleLook(_RoiWatch):
 
 class Reply(_RoiWatch):
     def __init__(
-        self, run: Run, scans: WindowScans, target: FixedMarks, known: Knowledge, sent: Outgoing | None, cooling: float
+        self,
+        run: Run,
+        scans: WindowScans,
+        target: CheckedMarks,
+        known: Knowledge,
+        sent: Outgoing | None,
+        cooling: float,
     ) -> None:
         super().__init__(run, scans)
         self._target, self._known, self._sent = target, known, sent
@@ -117,6 +115,10 @@ class Reply(_RoiWatch):
         if look == "busy" and not self._started and not known.forced and (lasting or not from_busy):
             run.note(say("The reply has started"))
             self._went()
+            self.saw_reply = True
+            if self._sent:
+                self._sent.doubt(run, False)
+        self.still_for, self.is_ending = lasted * (look == "idle"), self._started and look == "idle"
         run.state, self.next_in = State.WAITING_HOLD if cooled else State.COOLING, _period(run)
         await self.check_alarm(idle=look == "idle")
         if look == "hover" and lasted >= _HOVER_PATIENCE_S:
@@ -141,27 +143,25 @@ class Reply(_RoiWatch):
         """The first check decides nothing. It is there so that a Stop or a crash does not leave the message as sent."""
         run = self.run
         run.state, self.next_in = State.WAITING_HOLD, 0.0
-        held, self._checked = await holds_paste(self._target, self._known), True
-        if held and not sent.doubted and not sent.from_rule:
-            run.emit(Doubted(run.index))
-        sent.doubted |= held
+        held, self._checked = await self._target.seems_filled(), True
+        if held:
+            sent.doubt(run)
         if run.clock - self._began < run.job.hold.start_timeout_s:
             return
         if not held:
-            if not self._known.forced:
-                run.note(say("No reply was seen, but the input area is empty again, so it was a very quick one."))
             self._went()
         elif sent.from_rule:
-            run.pause(say("No reply started, and a rule's text seems to be still in the input box."))
+            run.pause(say("No reply started, and a rule's text seems to be in the box. Send it by hand and resume."))
         else:
-            run.pause(say("No reply started, and message {index} seems to be still in the input box.", index=run.index))
+            reason = say(
+                "No reply started, and message {index} seems to be still in the input box. "
+                "Send it by hand and resume, or choose Send again.",
+                index=run.index,
+            )
+            run.pause(reason)
         self._began = run.clock if held else self._began
 
     def _went(self) -> None:
-        if self._sent and self._sent.doubted:
-            self._sent.doubted = False
-            if not self._sent.from_rule:
-                self.run.emit(Doubted(self.run.index, settled=True))
         if self._known.forced:  # It may have been the busy look.
             self._known.clicked = None
         self._known.forced, self._started = False, True
