@@ -227,7 +227,8 @@ def test_a_second_busy_look_raises_the_alarm_and_is_not_learnt():
 def test_skipping_a_wait_does_not_teach_the_busy_look():
     chat = started(PretendChat((3, "busy", "text"), (18, "busy", None)), "one", "two", "three", "four")
     chat.until(State.WAITING_HOLD).send(events.Skip()).wait(1).send(events.Skip())
-    assert chat.until(State.IDLE).mistakes == ["early"]
+    assert "does not look like the one that sends" in str(chat.until(State.PAUSED).status.reason)
+    assert chat.send(events.Resume()).until(State.IDLE).mistakes == ["early"]
 
 
 def test_what_moves_in_turn_in_two_places_is_left_out():

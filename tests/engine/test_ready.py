@@ -8,7 +8,6 @@ from engine.geometry import Rect
 from engine.looks import Look, Looks
 from engine.queue import events
 from engine.queue.commands import Capture, Gesture, Learnt, Passed, State
-from engine.queue.ledger import Ledger
 from engine.queue.scans import Scan
 from tests.support.world import TARGET, World, job
 
@@ -62,10 +61,7 @@ class Page(World):
         return self.until(lambda: self.state in (State.IDLE, State.PAUSED))
 
     def progress(self):
-        ledger = Ledger()
-        for envelope in self.tape:
-            ledger.hear(envelope.message)
-        return ledger.progress
+        return self.ledger().progress
 
 
 def test_the_next_prompt_follows_the_end_of_a_reply_by_hold_s_and_little_more():
@@ -88,7 +84,7 @@ def test_no_mix_of_behaviours_makes_it_early(fading, late, busy, gap, upload):
     assert (page.state, page.mistakes, page.steps().count("send")) == (State.IDLE, [], 2)
 
 
-def test_a_reply_too_quick_to_see_passes_once_the_input_area_is_found_empty():
+def test_a_reply_too_quick_to_see_passes_once_the_prompt_is_found_in_the_transcript():
     page = Page().run("one")
     assert page.when(lambda each: isinstance(each, Passed))[0] - page.when("send")[0] == pytest.approx(10.2, abs=0.3)
 

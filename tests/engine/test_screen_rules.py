@@ -28,7 +28,7 @@ class Screen(World):
     def send(self, event):
         known = len(self.history)
         super().send(event)
-        self.reads += [command for _, command in self.history[known:] if isinstance(command, Read)]
+        self.reads += [command for _, command in self.history[known:] if isinstance(command, Read) and not command.tail]
         return self
 
     def turn(self, horizon=float("inf")):
@@ -162,11 +162,14 @@ def test_a_locator_that_keeps_failing_ends_the_run():
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ('when_text = "a"', "exactly one of"),
-        ('when_text = "a"\npause = true\nwait_s = 3', "exactly one of"),
+        ('when_text = "a"', "needs one of"),
+        ('when_text = "a"\npause = true\nresend = true', "needs one of"),
+        ('when_pattern = "(a"\npause = true', "when_pattern of rule 1 is wrong"),
+        ('when_pattern = "a*"\npause = true', "any text at all"),
+        ('when_text = "a"\npress = "escpe"', "not a key name"),
         ('when_text = " "\npause = true', "nothing in it"),
         ('when_text = "a"\nclik_text = "b"', r"rules\[0\].clik_text is unknown. Did you mean click_text"),
-        ("pause = true", "lacks when_text"),
+        ("pause = true", "one of when_text and when_pattern"),
     ],
 )
 def test_a_bad_rule_is_refused_by_name(tmp_path, text, complaint):

@@ -5,7 +5,7 @@ import zlib
 from msgspec import structs
 
 from engine.geometry import Point, Rect
-from engine.locating.matching import find
+from engine.locating.matching import find, find_pattern
 from engine.looks import Look
 from engine.notices.model import Tail
 from engine.pasting import contents
@@ -28,11 +28,12 @@ from engine.queue.scans import Scan
 from engine.target import Target
 from engine.window_looks import BoxLook, Cutout, LineLook, WindowLooks
 from tests.support.lines import laid_out
-from tests.support.world import TARGET, WINDOW, World
+from tests.support.world import TARGET, WINDOW, World, job
 
 POINT_ONLY = Target(input=TARGET.input)
 TERMINAL = structs.replace(WINDOW, app="Alacritty")
 SPINNER, CLOCK = Rect(20, 400, 8, 12), Rect(900, 10, 9, 12)
+EVERY_CHECKED_RULE = ("auto", "ready", "settle", "terminal", "settle in a terminal")
 BANNER = ("It hit a limit.", "Carry on")
 
 
@@ -80,7 +81,7 @@ class PretendChat(World):
         known = len(self.history)
         super().send(event)
         for _, command in self.history[known:]:
-            self.unanswered += [command] * isinstance(command, Read)
+            self.unanswered += [command] * (isinstance(command, Read) and not command.tail)
             self._looks = command.looks if isinstance(command, Learnt) else self._looks
             self._known = command.looks if isinstance(command, Recognised) else self._known
         return self
@@ -93,10 +94,15 @@ class PretendChat(World):
                 return events.Scene(id, self.sight.under[0], sight=self.sight, windows=(self.window,))
             case Read(id, tail=query) if query:
                 return events.Reading(id, (), tail=self._tail(query))
-            case Read(id, find=texts):
+            case Read(id, find=texts, patterns=patterns):
                 if self.banners and self._sent_at is not None and not self.stretch and not self.rows:
                     self.banners, self.rows = self.banners - 1, BANNER
-                return events.Reading(id, tuple(find(text, laid_out(*self.rows), context=True) for text in texts))
+                lines = laid_out(*self.rows)
+                found = (
+                    find_pattern(t, lines) if n in patterns else find(t, lines, context=True)
+                    for n, t in enumerate(texts)
+                )
+                return events.Reading(id, tuple(found))
             case Capture(id, probe) if probe.scan:
                 return events.Score(id, scan=self._scan(probe.scan))
         return self._measure(request.id, request.probe)
@@ -195,3 +201,11 @@ class PretendChat(World):
         ready = any(each.picture == look.picture for each in self._known.boxes)
         button = self._button_place, zlib.crc32(self.button.encode())
         return Scan(moved, (), box, (box.centre,), ready, *button, box_look=look if asked.purpose == "learn" else None)
+
+
+def chat_under(rule, *messages, reply=(), kind=PretendChat, **keys):
+    """A started run. `keys` are the job's."""
+    terminal, rule = "terminal" in rule, {"terminal": "auto", "settle in a terminal": "settle"}.get(rule, rule)
+    target = POINT_ONLY if rule == "auto" else structs.replace(TARGET, send="enter") if terminal else TARGET
+    chat = kind(*reply, window=TERMINAL if terminal else WINDOW)
+    return chat.send(events.Start(structs.replace(job(*messages, target=target, rule=rule, quiet_s=5), **keys)))

@@ -3,8 +3,10 @@
 from engine.geometry import Monitor, Point, Rect, Roi, Window
 from engine.guard import Sight
 from engine.job import Hold, Job, Timing
+from engine.notices.model import Tail
 from engine.queue import events
-from engine.queue.commands import Capture, Finished, Gesture, Note, State, Survey
+from engine.queue.commands import Capture, Finished, Gesture, Note, Read, ReadBack, State, Survey
+from engine.queue.ledger import Ledger
 from engine.queue.machine import Machine, step, wake_at
 from engine.target import Target
 from ipc.messages import Envelope
@@ -20,6 +22,8 @@ def job(*messages, target=TARGET, timing=None, **hold):
 
 
 class World:
+    takes_send = True
+
     def __init__(self, monitors=MONITORS):
         self.machine, self.seq, self.now = Machine(), 0, 0.0
         self.history = []  # (time, command)
@@ -28,7 +32,8 @@ class World:
         self.diffs = []  # What the next samples score. After them, `diff`.
         self.diff = 0.0
         self.paste_shows_after = 0.0
-        self.pasted_at = None
+        self.pasted_at, self.filled = None, False
+        self.tail = Tail(changed=True, echo=True)
         self.sight = Sight((WINDOW,), WINDOW, WINDOW.id)
         self.send(events.Screens(monitors))
 
@@ -40,6 +45,10 @@ class World:
     def state(self):
         return self.status.state
 
+    @property
+    def holds_paste(self):
+        return self.filled and self.pasted_at is not None and self.now >= self.pasted_at + self.paste_shows_after
+
     def of(self, kind):
         return [command for _, command in self.history if isinstance(command, kind)]
 
@@ -50,6 +59,15 @@ class World:
         """The times of the gestures of a step, or of the commands that a function picks."""
         pick = wanted if callable(wanted) else lambda c: isinstance(c, Gesture) and c.step == wanted
         return [at for at, command in self.history if pick(command)]
+
+    def ledger(self):
+        ledger = Ledger()
+        for envelope in self.tape:
+            ledger.hear(envelope.message)
+        return ledger
+
+    def outcomes(self):
+        return self.ledger().outcomes
 
     def log(self):
         return [str(note.phrase) for note in self.of(Note)]
@@ -63,6 +81,7 @@ class World:
         ]
         self.history += [(self.now, command) for command in commands]
         self.unanswered += [command for command in commands if isinstance(command, Gesture | Capture | Survey)]
+        self.unanswered += [command for command in commands if isinstance(command, Read) and command.tail]
         return self
 
     def start(self, *messages, **options):
@@ -70,15 +89,26 @@ class World:
 
     def answer_to(self, request):
         match request:
+            case Read(id):
+                return events.Reading(id, (), tail=self.tail)
+            case Gesture(id, action=ReadBack()):
+                return events.Done(id, "same" if self.holds_paste else "empty")
             case Gesture():
-                if request.step in ("copy", "paste"):
+                if request.step in ("copy", "paste") or (request.step == "focus" and not self.filled):
                     self.pasted_at = self.now if request.step == "paste" else None
+                self.filled = request.step == "paste" or (
+                    self.filled and not (request.step == "send" and self.takes_send)
+                )
                 return events.Done(request.id)
             case Survey():
                 return events.Scene(request.id, self.sight.under[0], sight=self.sight)
         return events.Score(request.id, tuple(self.measure(request.probe, name) for name in request.probe.against))
 
     def measure(self, probe, name):
+        if probe.measure == "remains":
+            return float(self.holds_paste)
+        if name in ("filled", "button"):
+            return 0.0
         if probe.measure == "marks":
             return float(self.pasted_at is not None and self.now >= self.pasted_at + self.paste_shows_after)
         return self.diffs.pop(0) if self.diffs else self.diff

@@ -93,6 +93,13 @@ class CheckedMarks(FixedMarks):
             return self._seen_empty and text.doubted and await self.seems_filled()
         return await self._run.in_one_go(lambda: self._read(text, click=True)) == "same"
 
+    async def is_empty(self) -> bool:
+        """For all that can be known. The box has the focus."""
+        return (
+            self._transcript.is_terminal
+            or await contents.read_back(self._run, Outgoing(), contents.EMPTY_AFTER_S) == "empty"
+        )
+
     async def ask_about_button(self, text: Outgoing) -> None:
         await text.ask_before_sending(self._run, contents.unlike_send(self._run))
 
@@ -109,6 +116,8 @@ class CheckedMarks(FixedMarks):
         """Right before the send."""
         run, checked_at = self._run, self._checked_at
         changed = checked_at is not None and bool(await self.measure_input_area((_FILLED,)))
+        if self._seen_empty and not self._in_box:
+            changed |= not await self.measure_input_area((BEFORE_PASTE,))
         if checked_at == run.disturbances and (self._transcript.is_terminal or not changed):
             return
         if not self._transcript.is_terminal:

@@ -22,6 +22,7 @@ from engine.queue.run import Run
 from engine.queue.scanning import WindowScans
 from engine.queue.targets.base import LOOK_EVERY_S
 from engine.queue.targets.checked_marks import CheckedMarks
+from engine.queue.targets.contents import holds_a_draft
 from engine.queue.transcript import Transcript
 from engine.queue.waiting import Waiter
 from engine.queue.watch import Stopwatch, Watch
@@ -40,7 +41,8 @@ class Ready(Rule):
     def __init__(self, run: Run, guard: Guard, waiter: Waiter, transcript: Transcript) -> None:
         super().__init__(run, guard, waiter, transcript)
         taught, roi = run.job.looks, run.marks.region
-        self.known = Knowledge(taught if taught and taught.roi == roi else Looks(roi))
+        self._taught = taught if taught and taught.roi == roi else Looks(roi)
+        self.known = Knowledge(self._taught)
         self._scans = WindowScans(run, guard, WindowLooks())
 
     @cached_property
@@ -73,6 +75,10 @@ class Ready(Rule):
     async def after_focus(self) -> None:
         marks = self.run.marks
         if not self.known.focused_look:
+            if not await self.target.is_empty():  # What has been learnt is the look of a box with a draft.
+                self.known.looks = self._taught
+                self.run.emit(Learnt(self._taught))
+                await self.run.ask_user(holds_a_draft())
             if marks.region.grown(HOVER_REACH_PX).contains(marks.input):
                 await self.target.park()
             await self._learn_idle_look()
