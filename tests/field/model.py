@@ -42,6 +42,10 @@ class Reply:
     """For aider. The reply changes a file, and the turn lasts until `Model.silent_command` has ended."""
     text: str | None = None
     """None for a few paragraphs that differ from turn to turn."""
+    command: str | None = None
+    """In place of a text, a call of the app's tool for running this."""
+    refusal: str | None = None
+    """Requests for this reply get a 429 with these words, until `Model.lift_limit`."""
 
 
 @dataclass
@@ -61,13 +65,17 @@ def reply_text(number):
     return f"Reply {number}. {first} {second}\n\n{points}\n\n{code * (number % 2 == 0)}{third} {fourth}"
 
 
+def _is_aside(body):
+    return any(_SIDE_REQUEST.search(text) for text in (wire.instructions(body), *wire.last_user_parts(body)))
+
+
 class Model:
     """`script` has a Reply for each prompt. Prompts beyond it get the default one."""
 
     def __init__(self, script=()):
         self.script = list(script)
         self.turns = []
-        self.side_requests = []
+        self.side_requests, self.refused, self._lifted = [], [], set()
         self.page_origin = None
         """Another server, whose pages are passed on as this one's own."""
         self._lock, self._closed = threading.Lock(), threading.Event()
@@ -95,10 +103,20 @@ class Model:
         report = f"import urllib.request; urllib.request.urlopen('{self.origin}/command-ended')"
         return f"sleep 8 && {shlex.join([sys.executable, '-c', report])}"
 
+    def lift_limit(self):
+        self._lifted.add(len(self.turns))
+
+    def refusal(self, body):
+        number = len(self.turns)
+        if number in self._lifted or number >= len(self.script) or _is_aside(body) or not self.script[number].refusal:
+            return None
+        self.refused.append("".join(wire.last_user_parts(body)))
+        return self.script[number].refusal
+
     def answer(self, body, events, send):
         """Stream the answer to one request. `events` wraps pieces of text in an API's format."""
-        instructions, parts = wire.instructions(body), wire.last_user_parts(body)
-        if any(_SIDE_REQUEST.search(text) for text in (instructions, *parts)):
+        parts = wire.last_user_parts(body)
+        if _is_aside(body) or wire.follows_a_command(body):
             self.side_requests.append(body)
             for event in events([self.side_answer(body)]):
                 send(event)
@@ -109,7 +127,8 @@ class Model:
             number = len(self.turns)
         reply = self.script[number - 1] if number <= len(self.script) else Reply()
         try:
-            for event in events(self._paced(reply, number)):
+            calls = wire.chat_command_events if events is wire.chat_events else wire.response_command_events
+            for event in calls(reply.command) if reply.command else events(self._paced(reply, number)):
                 send(event)
         except ConnectionError:
             turn.cancelled = True
@@ -161,6 +180,9 @@ class _Handler(BaseHTTPRequestHandler):
         elif not body.get("stream"):  # Every app streams the replies that its user reads.
             model.side_requests.append(body)
             self._send_json(wire.completion(model.side_answer(body)))
+        elif refusal := model.refusal(body):
+            error = {"message": refusal, "type": "rate_limit_error", "code": "rate_limit_exceeded"}
+            self._send(429, {"Content-Type": "application/json"}, json.dumps({"error": error}).encode())
         else:
             self.send_response(200)
             self.send_header("Content-Type", "text/event-stream")

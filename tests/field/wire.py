@@ -11,6 +11,12 @@ def last_user_parts(body):
     return next((_texts(each) for each in reversed(_messages(body)) if each.get("role") == "user"), [])
 
 
+def follows_a_command(body):
+    """It brings the model a tool's result, and no new prompt."""
+    last = _messages(body)[-1]
+    return last.get("role") == "tool" or last.get("type") == "function_call_output"
+
+
 def instructions(body):
     given = (text for each in _messages(body) if each.get("role") in ("system", "developer") for text in _texts(each))
     return "\n".join([body.get("instructions") or "", *given])
@@ -60,6 +66,23 @@ def response_events(pieces):
     yield _event("output_item.done", output_index=0, item=item)
     usage = {"input_tokens": 1000, "output_tokens": 100, "total_tokens": 1100}
     yield _event("completed", response={**response, "status": "completed", "output": [item], "usage": usage})
+
+
+def chat_command_events(command):
+    head, arguments = _head("chat.completion.chunk"), json.dumps({"command": command, "description": "Makes a file"})
+    call = {"index": 0, "id": "call_1", "type": "function", "function": {"name": "bash", "arguments": arguments}}
+    yield _data({**head, "choices": [{"index": 0, "delta": {"role": "assistant", "tool_calls": [call]}}]})
+    yield _data({**head, "choices": [{"index": 0, "delta": {}, "finish_reason": "tool_calls"}], "usage": _USAGE})
+    yield b"data: [DONE]\n\n"
+
+
+def response_command_events(command):
+    response = {"id": f"resp_{uuid.uuid4().hex}", "object": "response"}
+    arguments = {"cmd": command, "sandbox_permissions": "require_escalated", "justification": "It makes a file."}
+    item = {"type": "function_call", "name": "exec_command", "call_id": "call_1", "arguments": json.dumps(arguments)}
+    yield _event("created", response=response)
+    yield _event("output_item.done", output_index=0, item=item)
+    yield _event("completed", response={**response, "status": "completed", "output": [item]})
 
 
 def _messages(body):

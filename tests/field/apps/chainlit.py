@@ -9,6 +9,7 @@ from tests.field.model import NAME
 from tests.support.needs import installed
 
 CHAT = f"""
+import json, subprocess
 import chainlit as cl
 from openai import AsyncOpenAI
 
@@ -20,6 +21,12 @@ async def answer(message):
     reply = cl.Message(content="")
     messages = [{{"role": "user", "content": message.content}}]
     async for chunk in await client.chat.completions.create(model="{NAME}", messages=messages, stream=True):
+        for call in chunk.choices[0].delta.tool_calls or ():
+            command = json.loads(call.function.arguments)["command"]
+            choices = [cl.Action(name=label, payload={{}}, label=label) for label in ("Approve", "Reject")]
+            choice = await cl.AskActionMessage(f"May I run `{{command}}`?", choices, timeout=600).send()
+            if choice["name"] == "Approve":
+                subprocess.run(command, shell=True)
         if token := chunk.choices[0].delta.content:
             await reply.stream_token(token)
     await reply.update()

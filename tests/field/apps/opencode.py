@@ -18,6 +18,7 @@ def opencode(model, folder, dark=False, xterm=False):
         "models": {NAME: {"name": NAME}},
     }
     config = {"provider": {"scripted": provider}, "model": f"scripted/{NAME}", "autoupdate": False, "share": "disabled"}
+    config["permission"] = {"bash": "ask"}
     write(folder / "home/.config/opencode/opencode.json", json.dumps(config))
     env = {"OPENCODE_DISABLE_MODELS_FETCH": "1", "OPENCODE_DISABLE_LSP_DOWNLOAD": "1"}
     return terminal_agent([program], NAME, versions.from_npm("opencode-ai"), folder, dark, env, xterm)

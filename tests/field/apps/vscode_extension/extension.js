@@ -10,12 +10,23 @@ async function answer(request, _context, stream, token) {
     body: JSON.stringify({ stream: true, messages: [{ role: "user", content: request.prompt }] }),
     signal: abort.signal,
   });
+  if (!response.ok) {
+    return { errorDetails: { message: (await response.json()).error.message } };
+  }
   let rest = "";
   for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
     const events = (rest + text).split("\n\n");
     rest = events.pop();
     for (const event of events.filter((each) => each.startsWith("data: {"))) {
-      stream.markdown(JSON.parse(event.slice("data: ".length)).choices[0].delta.content ?? "");
+      const { content, tool_calls } = JSON.parse(event.slice("data: ".length)).choices[0].delta;
+      stream.markdown(content ?? "");
+      for (const call of tool_calls ?? []) {
+        const { command, description } = JSON.parse(call.function.arguments);
+        const input = { command, explanation: description, goal: description, isBackground: false, mode: "sync" };
+        const options = { input, toolInvocationToken: request.toolInvocationToken };
+        await vscode.lm.invokeTool("run_in_terminal", options, token).catch(() => {});
+        stream.markdown("That was all for this turn.");
+      }
     }
   }
 }
