@@ -107,7 +107,7 @@ def find_box(image: Pixels, known: Sequence[KnownBox], scale: float, last: Rect 
 def _likeness(image: Pixels, region: Region, known: KnownBox, scale: float, last: Rect | None) -> float:
     """No one sign but the button is enough: a message's bubble may have the box's colour, and a pane its width."""
     box, was = region.rect, known.look.box
-    stayed = last and abs(box.x - last.x) <= 12 * scale and (box.y == last.y or box.bottom == last.bottom)
+    stayed = last and abs(box.x - last.x) <= 12 * scale and _is_same_or_grown(box, last, scale)
     if box.height > max(_TALLEST_PX * scale, (0.9 if stayed else 0.6) * len(image)):
         return 0.0
     same_fill = len(region.fill) == len(known.fill) > 0 and np.abs(np.subtract(region.fill, known.fill)).max() <= 4
@@ -125,6 +125,12 @@ def _likeness(image: Pixels, region: Region, known: KnownBox, scale: float, last
         + 2 * sum(landmarks) / max(len(landmarks), 1)
         + (bool(same_fill) + same_width + 0.5 * (same_height + bool(same_corner)) + bool(stayed))
     )
+
+
+def _is_same_or_grown(box: Rect, last: Rect, scale: float) -> bool:
+    """One in the middle of the page grows both ways."""
+    around = box.y < last.y and box.bottom > last.bottom and abs(box.width - last.width) <= 24 * scale
+    return box.y == last.y or box.bottom == last.bottom or around
 
 
 def _has_button(image: Pixels, box: Rect, known: KnownBox, scale: float) -> bool:

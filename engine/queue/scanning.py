@@ -45,6 +45,7 @@ class WindowScans:
         """How long it is since anything as large as a paragraph moved."""
         self._places: dict[Rect, float] = {}
         """With when each last moved."""
+        self._lately: list[tuple[float, Rect]] = []
         self._moves = self._large_moves = self._spreads = self._streak = 0
         self._counts = (0, 0)
         self._still, self._confined, self._little = Stopwatch(run), Stopwatch(run), Stopwatch(run)
@@ -58,8 +59,9 @@ class WindowScans:
     @property
     def places(self) -> tuple[Rect, ...]:
         """Where it has moved lately, from the window's top left."""
-        recent = tuple(place for place, at in self._places.items() if self._run.clock - at < _FORGOTTEN_S)
-        return recent or tuple(self._places)
+        # An avatar may go on moving in one corner of a place that a whole paragraph made.
+        parts = ([each for _, each in self._lately if place.grown(12).overlap(each)] for place in self._places)
+        return tuple(dict.fromkeys(enclosing(each) for each in parts if each)) or tuple(self._places)
 
     def remember(self, **changes: object) -> None:
         self.looks = structs.replace(self.looks, **changes)
@@ -118,6 +120,10 @@ class WindowScans:
         self.still_for = self._still.lasted(self._moves)
         self._large_moves += any(each.area > _PARAGRAPH_PX for each in moved)
         self.little_moved_for, clock = self._little.lasted(self._large_moves), self._run.clock
+        self._lately = [
+            *(each for each in self._lately if clock - each[0] < _FORGOTTEN_S),
+            *((clock, m) for m in moved),
+        ]
         self._places |= {place: clock for place in self._places if any(map(place.grown(12).overlap, moved))}
         if new := [each for each in moved if not any(place.grown(12).encloses(each) for place in self._places)]:
             places = {place: at for place, at in self._places.items() if clock - at < _FORGOTTEN_S}

@@ -70,7 +70,7 @@ def test_four_queues_run_at_once_and_a_memory_hog_harms_none(desktops, start, tm
         for name, chat in chats.items():
             browser = [
                 find_browser(),
-                f"--app={chat.url(replyMs=None)}",
+                f"--app={chat.url(replyMs=None, centred=False, enterSends=False)}",
                 "--user-data-dir=$HOLDCUE_DESKTOP_DIR/profile",
             ]
             desktops(name, "--size", "900x600", "--", *browser, "--start-maximized", "--no-sandbox", *FLAGS)
