@@ -1,8 +1,9 @@
 """What the actors have in common: three hooks and a loop."""
 
 import ctypes
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from actors.desktop.own_input import OwnInput
 from ipc.client import Client
 from ipc.fence import Fence
 from ipc.messages import Closing, Envelope, Hello
@@ -20,6 +21,7 @@ class Kit:
     held: "ctypes.Array[ctypes.c_int64]"
     """The keys and buttons that are down, so that another process can release them."""
     hotkey: str
+    own_input: OwnInput = field(default_factory=OwnInput)
 
 
 class Actor:

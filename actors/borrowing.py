@@ -2,8 +2,9 @@
 
 import time
 
-from actors.desktop import Clipboard
+from actors.desktop import Clipboard, ClipboardItems
 from engine.phrase import Problem, say
+from ipc.logs import log
 
 _READ_BACK_S = 2.0
 _PASTE_TAKES_S = 1.0
@@ -15,12 +16,13 @@ class BorrowedClipboard:
         self._clipboard = clipboard
         self._ours: str | None = None
         self._theirs: str | None = None
+        self._their_items: ClipboardItems = ()
         self._in_use_until = 0.0
 
     def put(self, text: str) -> None:
         """Return once the text can be read back."""
         if (found := self._clipboard.read()) != self._ours or self._ours is None:
-            self._theirs = found
+            self._keep(found)
         self._ours = text
         if found == text:
             return
@@ -59,8 +61,16 @@ class BorrowedClipboard:
             return
         time.sleep(self.in_use_for)
         if self._clipboard.read() == self._ours:
-            if self._theirs is None:
+            if self._their_items:
+                self._clipboard.restore(self._their_items)
+            elif self._theirs is None:
                 self._clipboard.clear()
             else:
                 self._clipboard.write(self._theirs)
-        self._ours = self._theirs = None
+        self._ours, self._theirs, self._their_items = None, None, ()
+
+    def _keep(self, text: str | None) -> None:
+        items = self._clipboard.save()
+        self._theirs, self._their_items = text, items or ()
+        if items is None and text is None:
+            log(say("What was on the clipboard could not be saved. Copy it again afterwards."), "warning")

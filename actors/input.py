@@ -2,15 +2,20 @@
 
 import contextlib
 import time
+from collections.abc import Iterator
+from typing import Literal
 
 from actors import desktop, holding
 from actors.actor import PULSE_S, Actor, Kit
 from actors.borrowing import BorrowedClipboard
+from actors.person import Person
 from actors.reading_back import read_back
 from actors.stroking import AIM_TRIES, Stroker
 from engine.failures import Code, Failure
 from engine.files.text import unify_line_ends
+from engine.geometry import Point
 from engine.guard import objection
+from engine.page_check import title_key
 from engine.pasting import Contents
 from engine.phrase import Phrase, Problem, say
 from engine.queue.commands import Activate, Adopted, Click, Copy, Finished, Gesture, Move, Paste, Press, ReadBack
@@ -18,16 +23,24 @@ from engine.queue.events import Done, Failed, GestureFailed, Pause, Refused, Sto
 from ipc.asks import CheckClipboard, ClipboardChecked, Freed, Operate, Operated
 from ipc.client import Client
 from ipc.logs import log
-from ipc.messages import Envelope, Halted, Released
+from ipc.messages import Envelope, Halted, Released, Titles
 
 _WHILE_HOLDING_S = 0.25
 """The supervisor has little patience while a key is down."""
+_WHILE_PERSON_IS_ABOUT_S = 0.1
 _ACTIVATE_LIMIT_S = 1.0
 
 
 class _Refusal(Exception):
-    def __init__(self, reason: Phrase | None = None, *, unfocused: bool = False) -> None:
-        self.reason, self.unfocused = reason, unfocused
+    def __init__(
+        self,
+        reason: Phrase | None = None,
+        *,
+        unfocused: bool = False,
+        person: Literal["", "moving", "typing"] = "",
+        retitled: bool = False,
+    ) -> None:
+        self.reason, self.unfocused, self.person, self.retitled = reason, unfocused, person, retitled
 
 
 class Input(Actor):
@@ -36,6 +49,10 @@ class Input(Actor):
         self._hands = desktop.current().hands()
         self._windows = desktop.current().windows()
         self._adopted: Adopted | None = None
+        self._titles: tuple[int, ...] | None = None
+        self._person = Person(self._windows, desktop.current().presses(kit.own_input))
+        self._begun = False
+        """The present gesture has pressed something."""
         self._clipboard = BorrowedClipboard(desktop.current().clipboard())
         self._stroker = Stroker(self._hands, self._windows, self._clipboard, kit)
         self._borrowed_by_tool = False
@@ -48,15 +65,20 @@ class Input(Actor):
                 try:
                     found = self._perform(gesture)
                 except _Refusal as refusal:
-                    self.bus.send(Refused(gesture.id, refusal.reason, refusal.unfocused))
+                    self.bus.send(
+                        Refused(gesture.id, refusal.reason, refusal.unfocused, refusal.person, refusal.retitled)
+                    )
                 except desktop.DisplayLost:
                     raise
                 except Problem as problem:
                     self.bus.send(GestureFailed(gesture.id, problem.phrase))
                 else:
+                    self._person.step_done(gesture.step)
                     self.bus.send(Done(gesture.id, found))
             case Adopted() as adopted:
                 self._adopted = adopted
+            case Titles(keys):
+                self._titles = keys
             case Operate() as operate:
                 self._operate(operate)
             case CheckClipboard() as check:
@@ -67,11 +89,15 @@ class Input(Actor):
                 holding.release_all(self._hands, self.kit.held)
                 self.bus.send(Halted(envelope.seq))
             case Finished():
+                self._person.run_ended()
                 self._give_back()
 
     def tend(self) -> float:
+        self._person.look()
         if self._borrowed_by_tool and not self._clipboard.in_use_for:
             self._give_back()
+        if self._person.is_about:
+            return _WHILE_PERSON_IS_ABOUT_S
         if self._borrowed_by_tool:
             return min(self._clipboard.in_use_for, _WHILE_HOLDING_S)
         return _WHILE_HOLDING_S if any(self.kit.held) else PULSE_S
@@ -109,7 +135,9 @@ class Input(Actor):
         self.bus.send(Released())
 
     def _perform(self, gesture: Gesture) -> Contents | None:
+        self._begun = False
         self._check(gesture)
+        self._give_way(gesture)
         if isinstance(gesture.action, Move | Click | Activate):  # Not even the pointer moves over the wrong window.
             self._guard(gesture)
         match gesture.action:
@@ -124,18 +152,11 @@ class Input(Actor):
                     asked, gesture.id, self._clipboard, self._hands.shortcuts, lambda keys: self._press(gesture, keys)
                 )
             case Move(to):
-                self._check(gesture)
-                self._hands.move(to)
+                self._move(gesture, to)
             case Click(at):
                 button = self._hands.button_code()
-                for _ in range(AIM_TRIES):
-                    self._check(gesture)
-                    self._hands.move(at)
-                    # A move to a point off the screen is clamped silently.
-                    if self._windows.pointer() == at:
-                        self._tap(gesture, [button])
-                        return None
-                raise Problem(say("The pointer could not be moved to {at}, so nothing was clicked.", at=str(at)))
+                self._aim(gesture, at)
+                self._tap(gesture, [button])
             case Paste(keys, terminal):
                 usual = self._hands.shortcuts.terminal_paste if terminal else self._hands.paste_chord
                 self._clipboard.renew()
@@ -144,6 +165,27 @@ class Input(Actor):
             case Press(keys):
                 self._press(gesture, keys)
         return None
+
+    def _move(self, gesture: Gesture, to: Point) -> Point:
+        """Returns where the pointer is afterwards."""
+        self._check(gesture)
+        with self._injecting():
+            self._hands.move(to)
+        self._person.pointer_put(reached := self._windows.pointer())
+        return reached
+
+    def _aim(self, gesture: Gesture, at: Point) -> None:
+        """A move to a point off the screen is clamped silently, to the same place each time. A hand is less exact."""
+        start, missed = self._windows.pointer(), set[Point]()
+        for _ in range(AIM_TRIES):
+            if (reached := self._move(gesture, at)) == at:
+                break
+            missed.add(reached)
+        if reached != at and len(missed) == 1:
+            raise Problem(say("The pointer could not be moved to {at}, so nothing was clicked.", at=str(at)))
+        if missed - {start}:
+            self._person.moved(reached)
+            raise _Refusal(person="moving")
 
     def _activate(self, window: int) -> None:
         if self._windows.focused() != window:
@@ -159,8 +201,26 @@ class Input(Actor):
 
     def _tap(self, gesture: Gesture, codes: list[int]) -> None:
         self._guard(gesture)
-        self._check(gesture)  # Again, as getting ready took time.
-        holding.tap(self._hands, self.kit.held, codes)
+        # Both again, as getting ready took time. Keys that belong together go on, or the box would stay selected.
+        if not self._begun:
+            self._give_way(gesture)
+        self._check(gesture)
+        self._begun = True
+        with self._injecting(len(codes)):
+            holding.tap(self._hands, self.kit.held, codes)
+
+    @contextlib.contextmanager
+    def _injecting(self, presses: int = 0) -> Iterator[None]:
+        self.kit.own_input.note(presses)
+        try:
+            yield
+        finally:
+            self.kit.own_input.note()
+
+    def _give_way(self, gesture: Gesture) -> None:
+        """The pointer's place is the last thing that it asks for, so that a click follows at once."""
+        if person := self._person.in_the_way(gesture.step):
+            raise _Refusal(person=person)
 
     def _check(self, gesture: Gesture) -> None:
         if not self.kit.fence.admits(gesture.epoch):
@@ -180,6 +240,9 @@ class Input(Actor):
         sight = desktop.sight_of(self._windows, points, marked.id, focus=keys)
         if reason := objection(marked, sight):
             raise _Refusal(reason)
+        title, terms = sight.known.title if sight.known else "", self._adopted.page
+        if (self._titles is not None and title_key(title) not in self._titles) or (terms and terms.title not in title):
+            raise _Refusal(retitled=True)
         if keys and sight.focus != marked.id:
             raise _Refusal(unfocused=True)
 

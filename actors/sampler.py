@@ -12,12 +12,13 @@ from mss.screenshot import ScreenShot
 from actors import desktop
 from actors.actor import Actor, Kit
 from actors.desktop import sight_of
+from actors.page_watch import PageWatch
 from engine.failures import Code
 from engine.geometry import Monitor, Point, Rect, enclosing, monitor_at, on_desktop
 from engine.guard import Sight, objection, past_panel
 from engine.phrase import Phrase, say
 from engine.placement import PANEL_TITLE, hiding
-from engine.queue.commands import Adopted, Capture, Photograph, Read, Survey
+from engine.queue.commands import Adopted, Capture, Finished, Gesture, Photograph, Read, Survey
 from engine.queue.events import CaptureFailed, Failed, Obstructed, Scene, Screens
 from engine.queue.scans import Surroundings
 from ipc.asks import ListWindows, Page, WindowList
@@ -40,12 +41,23 @@ class Sampler(Actor):
         self._adopted: Adopted | None = None
         self._frozen: tuple[Shot, ScreenShot] | None = None
         self._frames, self._shots, self._pages = Lender(2), Lender(2), Lender(3)
+        self._page_watch = PageWatch(self._windows, desktop.current().presses(kit.own_input), self._grab_part, bus.send)
         self._check_monitors()
 
     def hear(self, envelope: Envelope) -> None:
         match envelope.message:
             case Adopted() as adopted:
                 self._adopted = adopted
+                self._page_watch.adopt(adopted)
+                self._look_at_page()
+            case Gesture() as gesture:
+                # The input actor is waiting for the person to rest. It must know by then if they changed the page.
+                if self._page_watch.note_presses():
+                    self._look_at_page()
+                self._page_watch.note_gesture(gesture)
+            case Finished():
+                self._adopted = None
+                self._page_watch.end()
             case Capture() | Survey() as request:
                 try:
                     self._capture(request) if isinstance(request, Capture) else self._survey(request)
@@ -80,15 +92,17 @@ class Sampler(Actor):
 
     def _read(self, request: Read) -> None:
         before = self._windows.showing()  # And after, as a window may move during the grab.
-        shot = self._grab(bounds := self._clipped(request.region))
-        if not (request.guarded and self._obstructed(request.id, bounds, shot)):
+        shot, reason = self._grab_target(bounds := self._clipped(request.region), guarded=request.guarded)
+        if reason:
+            self.bus.send(Obstructed(request.id, reason))
+        else:
             hidden = (*hiding(before, request.window), *hiding(self._windows.showing(), request.window))
             self._send(Page(request, bounds, shot.width, shot.height, hidden, self._pages.lend(shot.raw)), shot)
 
     def _photograph(self, request: Photograph) -> None:
         with contextlib.suppress(*_CAPTURE_ERRORS):
-            shot = self._grab(bounds := self._clipped(request.region))
-            if not (request.guarded and self._objection(bounds, shot)):
+            shot, reason = self._grab_target(bounds := self._clipped(request.region), guarded=request.guarded)
+            if not reason:
                 hidden = tuple(hiding(self._windows.showing(), request.window))
                 return self.bus.send(Photo(request.index, bounds, shot.width, shot.height, hidden), shot.raw)
         return self.bus.send(WindowPicture(request.index))
@@ -99,26 +113,44 @@ class Sampler(Actor):
             return bounds
         raise mss.ScreenShotError("the region is no longer on the desktop")
 
-    def _obstructed(self, id: int, region: Rect, shot: ScreenShot) -> bool:
-        if reason := self._objection(region, shot):
-            self.bus.send(Obstructed(id, reason))
-        return reason is not None
+    def _grab_target(self, region: Rect, *, guarded: bool) -> tuple[ScreenShot, Phrase | None]:
+        """With the guard's objection. It looks after the grab, so that a window that came up during it is seen."""
+        shot = self._grab(region)
+        if not (guarded and (adopted := self._adopted)):
+            return shot, None
+        sight = self._with_page(self._sight(adopted.points, adopted.window.id, region.centre, shot, focus=False))
+        if self._objection(sight) is None and self._page_watch.waited:
+            shot = self._grab(region)
+            sight = self._sight(adopted.points, adopted.window.id, region.centre, shot, focus=False)
+        return shot, self._objection(sight)
 
-    def _objection(self, region: Rect, shot: ScreenShot) -> Phrase | None:
-        """Call after the grab, so that a window that came up during it is seen."""
-        if self._adopted is None:
-            return None
-        marked = self._adopted.window
-        sight = self._sight(self._adopted.points, marked.id, region.centre, shot, focus=False)
-        return objection(marked, past_panel(sight) if self._adopted.follows else sight)
+    def _objection(self, sight: Sight) -> Phrase | None:
+        assert self._adopted
+        return objection(self._adopted.window, past_panel(sight) if self._adopted.follows else sight)
+
+    def _with_page(self, sight: Sight) -> Sight:
+        """A page can be judged only in a window that is in its place and in sight."""
+        if self._adopted is None or sight.known is None or self._objection(sight):
+            return sight
+        return structs.replace(sight, page_left=self._page_watch.page_left(sight.known))
+
+    def _look_at_page(self) -> None:
+        if adopted := self._adopted:
+            self._with_page(sight_of(self._windows, adopted.points, adopted.window.id, focus=False))
+
+    def _grab_part(self, region: Rect) -> tuple[Rect, ScreenShot] | None:
+        with contextlib.suppress(*_CAPTURE_ERRORS):
+            return (bounds := self._clipped(region)), self._grab(bounds)
+        return None
 
     def _capture(self, request: Capture) -> None:
         probe = request.probe
         if not on_desktop(probe.region, self._monitors):
             self.bus.send(CaptureFailed(request.id, "the region is no longer on the desktop"))
             return
-        shot = self._grab(probe.region)
-        if request.guarded and self._obstructed(request.id, probe.region, shot):
+        shot, reason = self._grab_target(probe.region, guarded=request.guarded)
+        if reason:
+            self.bus.send(Obstructed(request.id, reason))
             return
         hovered = probe.notice_hover and probe.region.grown(_HOVER_PX).contains(self._windows.pointer())
         around = self._surroundings(probe.scan.window) if probe.scan else None
@@ -143,6 +175,7 @@ class Sampler(Actor):
             self.bus.send(Scene(request.id, None, panels))
         elif request.points:
             sight = self._sight(request.points, request.known, request.at, self._grab(request.at.around(0)), focus=True)
+            sight = self._with_page(sight)
             windows = self._windows.showing() if request.listing else ()
             self.bus.send(Scene(request.id, sight.under[0], panels, sight, windows))
         else:
@@ -155,6 +188,7 @@ class Sampler(Actor):
 
     def tend(self) -> float:
         if time.monotonic() >= self._next_check:
+            self._page_watch.note_presses()  # Or they would pile up between runs.
             self._check_monitors()
         return self._next_check - time.monotonic()
 

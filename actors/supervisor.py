@@ -11,6 +11,7 @@ from msgspec import structs
 from actors import desktop, holding, spawn
 from actors.actor import PULSE_S, Kit
 from actors.crew import Crew, Loss
+from actors.desktop.own_input import OwnInput
 from actors.front import Front
 from actors.herald import Herald
 from actors.processes import LOCATOR, Lineup
@@ -62,7 +63,11 @@ class Supervisor:
         self._lineup = lineup
         self.board = Board(secrets.token_hex(3))
         self._kit = Kit(
-            spawn.shared_integer(), Fence(spawn.shared_integer()), spawn.shared_integers(holding.MOST_HELD), hotkey
+            spawn.shared_integer(),
+            Fence(spawn.shared_integer()),
+            spawn.shared_integers(holding.MOST_HELD),
+            hotkey,
+            OwnInput(spawn.shared_integers(OwnInput.CELLS)),
         )
         self.hub = Hub(self._kit.fence, self.board, self._admit, self._observe, self._amend)
         self._recorder = Recorder(self.board.run, traces, self.hub.post)

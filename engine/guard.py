@@ -1,6 +1,7 @@
 """The guard: is the window under the marks still the one that was marked?
 
-A title changes as people chat, so it matters only for recognising a window that has been reopened.
+A title changes as people chat, so here it matters only for recognising a window that has been reopened. Whether the
+window shows the same page is for `page_check.py` to say.
 """
 
 from collections.abc import Sequence
@@ -26,6 +27,17 @@ class Sight(Struct, frozen=True, omit_defaults=True):
     focus: int = 0
     locked: bool = False
     black: bool = False
+    page_left: str | None = None
+    """If the known window shows another page than the run's, the title that the run's had."""
+
+
+class PageTerms(Struct, frozen=True, omit_defaults=True):
+    """What the page check is told of the target. When they change, the page that is there becomes the run's."""
+
+    serial: int = 0
+    terminal: bool = False
+    title: str = ""
+    """What the job says that the title contains."""
 
 
 def guarded_points(target: Target) -> tuple[Point, ...]:
@@ -57,6 +69,12 @@ def objection(marked: Identity, sight: Sight) -> Phrase | None:
             return say("The ROI or a point lies outside the target window.")
         if other.id != window.id:
             return say('The target window is covered by "{title}".', title=other.title or other.app)
+    if sight.page_left is not None:
+        return say(
+            'The window no longer shows "{title}", but another tab or conversation, or its title has changed. '
+            "Go back to that page, or Resume to use the one that is there now.",
+            title=sight.page_left,
+        )
     return None
 
 

@@ -3,9 +3,10 @@
 import importlib
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Protocol, cast
 
+from actors.desktop.own_input import OwnInput
 from engine.findings import Finding, Permission
 from engine.geometry import Monitor, Point, Rect, Window
 from engine.guard import Sight
@@ -14,6 +15,9 @@ from engine.locating.elements import Element, Query
 from engine.phrase import BadInput, Phrase, Problem, say
 
 _BACK_ENDS = {"linux": "actors.desktop.x11", "win32": "actors.desktop.win32", "darwin": "actors.desktop.macos"}
+
+ClipboardItems = tuple[Mapping[str, bytes], ...]
+"""Each thing on a clipboard, in each of its formats, by the system's own names. Only macOS has more than one thing."""
 
 
 class DisplayLost(Problem):
@@ -88,6 +92,11 @@ class Hands(Protocol):
         """One notch, where the pointer is."""
 
 
+class Presses(Protocol):
+    def by_others(self) -> bool:
+        """Whether a key or a button has been pressed since the last call, other than by a run's own gestures."""
+
+
 class Node(Protocol):
     """An element of an accessibility tree. Each call is a question to its application, and may raise NoAnswer."""
 
@@ -128,6 +137,11 @@ class Clipboard(Protocol):
 
     def clear(self) -> None: ...
 
+    def save(self) -> ClipboardItems | None:
+        """What `write` could not bring back, such as an image or files. None if it has some that cannot be had."""
+
+    def restore(self, items: ClipboardItems) -> None: ...
+
 
 class Desktop(Protocol):
     """A back end is a module with these functions. Each imports only what it needs.
@@ -155,6 +169,8 @@ class Desktop(Protocol):
     def windows(self) -> Windows: ...
 
     def hands(self) -> Hands: ...
+
+    def presses(self, own: OwnInput) -> Presses: ...
 
     def clipboard(self) -> Clipboard: ...
 

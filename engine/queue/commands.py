@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, structs
 
 from engine.geometry import Point, Rect, Roi
+from engine.guard import PageTerms
 from engine.job import DEFAULT_THRESHOLD, Index, Job, Seconds, Threshold
 from engine.locating.matching import MAX_TEXT_CHARS
 from engine.looks import Looks
@@ -159,6 +160,7 @@ class Adopted(BusMessage, frozen=True):
     points: tuple[Point, ...]
     follows: bool = False
     """The marks move with the window, and our panel may lie over any of them that is not being clicked."""
+    page: PageTerms | None = None
 
 
 class Retargeted(BusMessage, frozen=True):

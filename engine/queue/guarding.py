@@ -30,12 +30,13 @@ class Guard:
         self.adopted: Identity | None = None
         self.panels: tuple[Rect, ...] = ()
         self.lookalike: Window | None = None
-        """Like the marked window but for its title. Resume accepts it."""
+        """Like the marked window but for its title or its page. Resume accepts it."""
         self.refocused = False
         """The target has been given the focus once more already."""
         self._screens: tuple[Rect, ...] = ()
         self._place: Rect | None = None
         """Where the window has been followed to."""
+        self._page = guard.PageTerms()
 
     @property
     def area(self) -> Rect:
@@ -69,7 +70,7 @@ class Guard:
         if clicks and not box.contains(self.input):
             self.input = clicks[0]
             if self.adopted:
-                self._run.emit(Adopted(self.adopted, self._points, self.follows))
+                self._run.emit(Adopted(self.adopted, self._points, self.follows, self._page))
 
     def marked_again(self) -> None:
         self.input, self.window, self.adopted, self.box = self._run.marks.input, None, None, None
@@ -119,6 +120,8 @@ class Guard:
             self.hold(_unfocused(), needs_focus=True)
         elif answer.reason:
             self.obstructed(answer.reason)
+        elif answer.retitled and not self._run.halt:
+            self._look_silently()
 
     def screens_changed(self) -> Phrase | None:
         changed = self.adopted and self._screens != tuple(monitor.bounds for monitor in self._run.turn.monitors)
@@ -151,9 +154,19 @@ class Guard:
         run = self._run
         if self.window is None or self.window.id != window.id or (run.marks.window and not self._place):
             run.note(say('The guard is watching "{title}"', title=window.title))
+        new_page = window is self.lookalike or self.adopted is None or self.adopted.id != window.id
         self.window, self.adopted, self.lookalike = window, Identity.of(window), None
+        if new_page:
+            part = self._title_part if self._title_part in window.title else ""
+            self._page = guard.PageTerms(self._page.serial + 1, self.kind == "terminal", part)
         self._screens = self._screens or tuple(monitor.bounds for monitor in run.turn.monitors)
-        run.emit(Adopted(self.adopted, self._points, self.follows))
+        run.emit(Adopted(self.adopted, self._points, self.follows, self._page))
+
+    @property
+    def _title_part(self) -> str:
+        """One that was written by hand. A window that was pointed at has an id, and may rename itself."""
+        marked = self._run.marks.window
+        return marked.title if marked and not marked.id else ""
 
     @property
     def _points(self) -> tuple[Point, ...]:
@@ -193,11 +206,14 @@ class Guard:
             scene.window,
         )
         self.lookalike = None
+        if not self.adopted:  # The sampler may still be watching for the page from before the box was pointed at again.
+            sight = structs.replace(sight, page_left=None)
         if reason := self.screens_changed():
             return reason
         if marked and (window := guard.still_open(marked, sight)):
             if not (reason := guard.objection(marked, sight)) and not self.adopted:
                 self.adopt(window)
+            self.lookalike = None if sight.page_left is None else window
             return reason
         if dark := guard.darkness(sight):
             return guard.objection(self.adopted, sight) if self.adopted else dark

@@ -4,26 +4,50 @@ import ctypes
 from types import SimpleNamespace
 
 import pytest
+from msgspec import structs
 
-from actors import borrowing, desktop
+from actors import borrowing, desktop, person
 from actors.actor import Kit
 from actors.input import Input
-from engine.geometry import Point
-from engine.queue.commands import Click, Copy, Finished, Gesture, Paste
+from engine.geometry import Point, Rect, Window
+from engine.guard import PageTerms
+from engine.keys import Shortcuts
+from engine.page_check import title_key
+from engine.queue.commands import Adopted, Click, Copy, Finished, Gesture, Paste, ReadBack
 from engine.queue.events import Done, GestureFailed, Refused
+from engine.target import Identity
 from ipc.fence import Fence
-from ipc.messages import Envelope
+from ipc.messages import Envelope, Titles
+
+WINDOW = Window(7, 70, "Chat", "A chat", Rect(0, 0, 100, 100), Rect(0, 0, 100, 100))
 
 
 class Pretend:
     paste_chord = ("ctrl", "v")
+    shortcuts = Shortcuts()
 
     def __init__(self):
         self.did, self.text, self.at = [], "the user's", Point(0, 0)
-        self.on_read = self.on_press = lambda: None
+        self.on_read = self.on_press = self.on_move = self.on_guard = lambda: None
+        self.now, self.pressed, self.window, self.saved = 100.0, False, WINDOW, ()
+
+    def by_others(self):
+        pressed, self.pressed = self.pressed, False
+        return pressed
+
+    def under(self, points):
+        self.on_guard()
+        return (self.window,)
+
+    def locked(self):
+        return False
+
+    def save(self):
+        return self.saved
 
     def move(self, to):
         self.at = Point(min(to.x, 99), to.y)
+        self.on_move()
 
     def pointer(self):
         return self.at
@@ -32,7 +56,7 @@ class Pretend:
         return 300
 
     def key_code(self, name, chord):
-        return {"ctrl": 37, "v": 0}[name]
+        return {"ctrl": 37, "v": 0, "a": 38, "insert": 118, "right": 114}[name]
 
     def press(self, code, nth=1):
         self.did.append(("down", code, self.text))
@@ -55,18 +79,26 @@ class Pretend:
 @pytest.fixture
 def rig(monkeypatch):
     system, sent = Pretend(), []
-    monkeypatch.setattr(
-        desktop, "current", lambda: SimpleNamespace(**dict.fromkeys(("hands", "clipboard", "windows"), lambda: system))
-    )
+    parts = dict.fromkeys(("hands", "clipboard", "windows", "presses"), lambda *_: system)
+    monkeypatch.setattr(desktop, "current", lambda: SimpleNamespace(**parts))
+    monkeypatch.setattr(person, "time", SimpleNamespace(monotonic=lambda: system.now))
     monkeypatch.setattr(borrowing.time, "sleep", lambda seconds: system.did.append(("sleep", round(seconds))))
     kit = Kit(ctypes.c_int64(), Fence(ctypes.c_int64()), (ctypes.c_int64 * 4)(), "")
     actor = Input(SimpleNamespace(send=sent.append), kit)
 
-    def do(action):
-        actor.hear(Envelope(9, 0.0, "", action if isinstance(action, Finished) else Gesture(1, 5, 1, "paste", action)))
+    def tell(message):
+        actor.hear(Envelope(9, 0.0, "", message))
+
+    def do(action, step="paste", guarded=False):
+        tell(action if isinstance(action, Finished) else Gesture(1, 5, 1, step, action, guarded))
         return sent[-1]
 
-    return SimpleNamespace(system=system, kit=kit, do=do)
+    def pressed_long_ago():
+        system.pressed = True
+        actor.tend()
+        system.now += 60
+
+    return SimpleNamespace(system=system, kit=kit, do=do, tell=tell, pressed_long_ago=pressed_long_ago)
 
 
 def test_a_gesture_from_before_the_fence_is_refused(rig):
@@ -116,3 +148,74 @@ def test_the_clipboard_comes_back_only_if_it_is_still_ours(rig, before, since, a
     rig.system.text = since or rig.system.text
     rig.do(Finished("completed"))
     assert rig.system.text == after
+
+
+def test_a_clipboard_that_cannot_be_saved_is_warned_of(rig, monkeypatch):
+    monkeypatch.setattr(borrowing, "log", lambda phrase, level: rig.system.did.append(str(phrase)))
+    rig.system.text = rig.system.saved = None
+    assert rig.do(Copy("one")) == Done(1) and "could not be saved" in rig.system.did[0]
+
+
+CLICK = Click(Point(5, 5))
+MOVING, TYPING = Refused(1, person="moving"), Refused(1, person="typing")
+
+
+@pytest.mark.parametrize(
+    ("change", "refusal", "rest_s"), [({"at": Point(9, 9)}, MOVING, 0.5), ({"pressed": True}, TYPING, 1)]
+)
+def test_a_gesture_waits_for_a_person_to_rest(rig, change, refusal, rest_s):
+    vars(rig.system).update(change)
+    assert rig.do(CLICK, "focus") == refusal
+    rig.system.now += rest_s - 0.05
+    assert rig.do(CLICK, "focus") == refusal and not rig.system.did and rig.system.at != CLICK.at
+    rig.system.now += 0.1
+    assert rig.do(CLICK, "focus") == rig.do(Click(Point(7, 7)), "send") == Done(1)
+
+
+def test_a_press_since_the_paste_is_told_once_to_the_send_whatever_came_between(rig):
+    assert rig.do(Copy("one"), "copy") == rig.do(Paste()) == Done(1)
+    rig.pressed_long_ago()
+    assert rig.do(CLICK, "focus") == Done(1)
+    assert [rig.do(CLICK, "send") for _ in range(2)] == [TYPING, Done(1)]
+
+
+def test_a_press_from_before_a_message_began_delays_nothing(rig):
+    rig.pressed_long_ago()
+    assert rig.do(Copy("one"), "copy") == rig.do(CLICK, "focus") == rig.do(Paste()) == Done(1)
+
+
+def test_a_press_while_the_clipboard_is_being_read_stops_the_paste(rig):
+    rig.do(Copy("one"), "copy")
+    rig.system.on_read = lambda: setattr(rig.system, "pressed", True)
+    assert rig.do(Paste()) == TYPING and not rig.system.did
+
+
+def test_a_press_during_a_reading_leaves_nothing_selected_and_is_told_to_the_send(rig):
+    rig.system.on_press = lambda: setattr(rig.system, "pressed", True)
+    assert rig.do(ReadBack("one", 0), "check") == Done(1, "empty") and rig.system.did[-1] == ("up", 114)
+    assert rig.do(CLICK, "send") == TYPING
+
+
+@pytest.mark.parametrize("moment", ["on_move", "on_guard"])
+def test_a_hand_that_moves_the_pointer_off_its_aim_stops_the_click(rig, moment):
+    offsets = iter(range(1, 9))
+
+    def nudge():
+        if rig.system.at == CLICK.at:
+            rig.system.at = CLICK.at.moved(next(offsets), 0)
+
+    rig.tell(Adopted(Identity.of(WINDOW), (CLICK.at,)))
+    setattr(rig.system, moment, nudge)
+    assert rig.do(CLICK, "send", guarded=True) == MOVING and not rig.system.did
+
+
+@pytest.mark.parametrize(
+    ("title", "part", "goes"), [("(2) A chat…", "", True), ("Mail", "", False), ("A chat 2", "chat 1", False)]
+)
+def test_the_title_is_checked_right_before_the_press(rig, title, part, goes):
+    rig.system.window = structs.replace(WINDOW, title="A chat 1")
+    rig.tell(Adopted(Identity.of(WINDOW), (CLICK.at,), page=PageTerms(title=part)))
+    rig.tell(Titles((title_key(WINDOW.title),)))
+    rig.system.on_move = lambda: setattr(rig.system, "window", structs.replace(WINDOW, title=title))
+    assert rig.do(CLICK, "send", guarded=True) == (Done(1) if goes else Refused(1, retitled=True))
+    assert bool(rig.system.did) == goes

@@ -1,10 +1,12 @@
 """What every back end must do, through the real input actor and sampler."""
 
 import ctypes
+import struct
 import threading
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 
 from actors import desktop, holding
 from actors.actor import Kit
@@ -13,7 +15,7 @@ from actors.sampler import Sampler
 from engine.geometry import Point, Roi
 from engine.guard import objection
 from engine.pixels.measures import Image, extent
-from engine.queue.commands import Adopted, Capture, Click, Copy, Gesture, Paste, Probe
+from engine.queue.commands import Adopted, Capture, Click, Copy, Finished, Gesture, Paste, Probe
 from engine.queue.events import Done, Refused
 from engine.target import Identity
 from ipc import lending
@@ -23,6 +25,18 @@ from tests.support.waiting import eventually
 from tools.doctor import pad
 
 TEXT = "第一行 🙂\nsecond line"
+PIXELS = bytes(range(256)) * 4096
+NOT_TEXT = {
+    "x11": {"image": ({"image/png": PIXELS},), "files": ({"text/uri-list": b"file:///a\r\nfile:///b\r\n"},)},
+    "win32": {
+        "image": ({"CF_DIB": struct.pack("<IiiHH24x", 40, 512, 512, 1, 32) + PIXELS, "PNG": PIXELS},),
+        "files": ({"CF_HDROP": struct.pack("<I12xI", 20, 1) + "C:\\a\0C:\\b\0\0".encode("utf-16-le")},),
+    },
+    "macos": {
+        "image": ({"public.png": PIXELS},),
+        "files": ({"public.file-url": b"file:///a"}, {"public.file-url": b"file:///b"}),
+    },
+}
 
 
 def actor(kind):
@@ -110,6 +124,34 @@ def test_the_clipboard_keeps_text_exactly(system):
         eventually(lambda text=text: clipboard.read() == text)
     clipboard.clear()
     eventually(lambda: clipboard.read() is None)
+
+
+@pytest.mark.parametrize("what", ["image", "files"])
+def test_an_image_or_files_come_back_to_the_clipboard(system, what):
+    clipboard, hands = system.back_end.clipboard(), actor(Input)
+    clipboard.restore(theirs := NOT_TEXT[system.back_end.__name__.rpartition(".")[2]][what])
+    eventually(lambda: clipboard.save() == theirs, lambda: str(clipboard.save())[:300])
+    assert hands(Gesture(1, 1, 1, "copy", Copy(TEXT))) == (Done(1),) and clipboard.read() == TEXT
+    hands(Finished("completed"))
+    eventually(lambda: clipboard.save() == theirs, lambda: str(clipboard.save())[:300])
+
+
+def test_anothers_press_or_move_holds_a_gesture_back_and_our_own_do_not(system):
+    window, hands, person = system.open(corners(system)[0], "pad"), actor(Input), system.back_end.hands()
+    click = Gesture(1, 1, 1, "send", Click(window.at(pad.BOX).centre))
+    for gesture in (click, Gesture(1, 1, 1, "copy", Copy("a")), Gesture(1, 1, 1, "paste", Paste()), click):
+        assert hands(gesture) == (Done(1),)
+
+    def strikes():  # Again and again, since on Windows the first may pass for the end of ours.
+        person.press(code := person.key_code("right"))
+        person.release(code)
+        return hands(Gesture(1, 1, 1, "copy", Copy("a"))) == (Refused(1, person="typing"),)
+
+    eventually(strikes)
+    eventually(lambda: hands(click) == (Done(1),))
+    person.move(window.place.centre.moved(7, 7))
+    assert hands(click) == (Refused(1, person="moving"),)
+    eventually(lambda: hands(click) == (Done(1),))
 
 
 def test_the_hotkey_is_heard_only_with_its_modifiers(system):

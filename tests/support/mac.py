@@ -20,6 +20,8 @@ from tools.doctor import pad
 DISPLAYS = {1: Rect(0, 0, 1440, 900), 2: Rect(-1280, -200, 1280, 800)}
 VISIBLE = {1: Rect(0, 70, 1440, 805), 2: Rect(-1280, 300, 1280, 775)}  # From the bottom left
 COMMAND = 1 << 20
+MODIFIERS = (55, 56, 58, 59)
+TEXT = "public.utf8-plain-text"
 MOUSE_EVENTS = {1: "LeftMouseDown", 2: "LeftMouseUp", 3: "RightMouseDown", 4: "RightMouseUp", 6: "LeftMouseDragged"}
 MOUSE_EVENTS |= {7: "RightMouseDragged", 25: "OtherMouseDown", 26: "OtherMouseUp", 27: "OtherMouseDragged"}
 LAYOUTS = {"us": {9: "v", 0: "a"}, "dvorak": {47: "v", 9: "k", 0: "a"}, "russian": {9: "м", 0: "ф"}}
@@ -71,6 +73,7 @@ class Mac:
         ]
         self.pointer, self._arriving, self.front = Point(5, 5), None, None
         self.down, self.flags, self.pasteboard, self._cleared = set(), 0, None, False
+        self.items, self.counts = [], dict.fromkeys((1, 3, 10, 25), 0)
         self.activities, self.ran, self.asked, self.posted = [], [], [], []
         modules = {"Quartz": self._quartz(), "AppKit": self._app_kit(), "HIServices": self._accessibility()}
         modules |= {"Foundation": self._foundation(), "objc": Space(autorelease_pool=contextlib.nullcontext)}
@@ -121,6 +124,9 @@ class Mac:
         if not self.trusted:
             return  # Silently, as macOS does
         self.posted.append(event)
+        kind = 10 if event.kind == "key" and event.down and event.code not in MODIFIERS else event.kind
+        if kind in self.counts:
+            self.counts[kind] += 1
         if event.kind in (5, 6, 7, 27):
             self._arriving = event.at
         elif event.kind == 1 and (window := self._hit(event.at)):
@@ -162,6 +168,8 @@ class Mac:
             kCGScrollEventUnitLine=1,
             CGEventCreateScrollWheelEvent2=lambda source, unit, count, y, x, z, /: Space(kind="wheel", lines=y),
             kCGEventMouseMoved=5,
+            kCGEventKeyDown=10,
+            CGEventSourceCounterForEventType=lambda state, kind, /: {0: self.counts}[state][kind],
             kCGMouseEventClickState=1,
             kCGHIDEventTap=0,
             kCGEventSourceStateCombinedSessionState=0,
@@ -192,11 +200,25 @@ class Mac:
             return hit.number if hit else 0
 
         def clear():
-            self.pasteboard, self._cleared = None, True
+            self.pasteboard, self.items, self._cleared = None, [], True
 
         def put(text, kind, /):
-            assert self._cleared and kind == "public.utf8-plain-text"
-            self.pasteboard, self._cleared = text, False
+            assert self._cleared and kind == TEXT
+            self.pasteboard, self.items, self._cleared = text, [{TEXT: text.encode()}], False
+
+        def item(formats):
+            def set_data(data, kind, /):
+                assert isinstance(data, bytes) and "." in kind
+                formats[kind] = data
+
+            return Space(
+                formats=formats, types=lambda: list(formats), dataForType_=formats.get, setData_forType_=set_data
+            )
+
+        def write(items, /):
+            assert self._cleared
+            self.items, self._cleared = [each.formats for each in items], False
+            self.pasteboard = next((each[TEXT].decode() for each in self.items if TEXT in each), None)
 
         def screen(number):
             return Space(
@@ -207,6 +229,7 @@ class Mac:
             return self.front and Space(processIdentifier=lambda: 500 + self.front.number)
 
         board = Space(stringForType_=lambda kind, /: self.pasteboard, clearContents=clear, setString_forType_=put)
+        board.pasteboardItems, board.writeObjects_ = lambda: [item(each) for each in self.items], write
         return Space(
             NSApp=lambda: None,
             NSApplicationActivationPolicyProhibited=2,
@@ -217,7 +240,8 @@ class Mac:
             NSWindow=Space(windowNumberAtPoint_belowWindowWithWindowNumber_=number_at),
             NSWorkspace=Space(sharedWorkspace=lambda: Space(frontmostApplication=front)),
             NSPasteboard=Space(generalPasteboard=lambda: board),
-            NSPasteboardTypeString="public.utf8-plain-text",
+            NSPasteboardItem=Space(alloc=lambda: Space(init=lambda: item({}))),
+            NSPasteboardTypeString=TEXT,
         )
 
     def _accessibility(self):

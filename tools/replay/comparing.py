@@ -9,7 +9,7 @@ from msgspec import structs
 from engine.message import BusMessage
 from engine.pixels.judge import Incomparable, Judge
 from engine.pixels.measures import Image
-from engine.queue.commands import Finished, Learnt, Note, Photograph, Recognised, Rejected, Started, Status
+from engine.queue.commands import Adopted, Finished, Learnt, Note, Photograph, Recognised, Rejected, Started, Status
 from engine.queue.events import Score, Tick
 from engine.queue.machine import Machine, step
 from ipc.messages import Envelope, Frame, Log
@@ -51,6 +51,8 @@ class _Decisions:
                 return self._status if self._status != before else None
             case Finished(outcome):
                 return Finished(outcome)
+            case Adopted():  # Older traces have no terms for the page check.
+                return structs.replace(message, page=None)
             case Rejected():
                 return structs.replace(message, reason=None)
         return message

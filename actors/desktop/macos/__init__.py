@@ -3,7 +3,8 @@
 import threading
 from collections.abc import Callable, Iterator
 
-from actors.desktop import Accessibility, Clipboard, Hands, Session, Windows
+from actors.desktop import Accessibility, Clipboard, Hands, Presses, Session, Windows
+from actors.desktop.own_input import OwnInput
 from engine.findings import Finding, Permission
 from engine.phrase import Phrase, say
 
@@ -56,6 +57,12 @@ def hands() -> Hands:
     from actors.desktop.macos.events import MacHands
 
     return MacHands()
+
+
+def presses(own: OwnInput) -> Presses:
+    from actors.desktop.macos.counters import MacPresses
+
+    return MacPresses(own)
 
 
 def clipboard() -> Clipboard:

@@ -3,6 +3,7 @@
 import AppKit
 import objc
 
+from actors.desktop import ClipboardItems
 from engine.phrase import Problem, say
 
 _ALWAYS_DENY = 3
@@ -29,3 +30,22 @@ class MacClipboard:
 
     def clear(self) -> None:
         AppKit.NSPasteboard.generalPasteboard().clearContents()
+
+    def save(self) -> ClipboardItems | None:
+        with objc.autorelease_pool():
+            if (items := AppKit.NSPasteboard.generalPasteboard().pasteboardItems()) is None:
+                return None
+            saved = (
+                {str(kind): bytes(data) for kind in item.types() if (data := item.dataForType_(kind)) is not None}
+                for item in items
+            )
+            return tuple(filter(None, saved))
+
+    def restore(self, items: ClipboardItems) -> None:
+        with objc.autorelease_pool():
+            made = [AppKit.NSPasteboardItem.alloc().init() for _ in items]
+            for item, formats in zip(made, items, strict=True):
+                for kind, data in formats.items():
+                    item.setData_forType_(data, kind)  # pyobjc passes bytes as NSData.
+            self.clear()
+            AppKit.NSPasteboard.generalPasteboard().writeObjects_(made)

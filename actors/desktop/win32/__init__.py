@@ -4,7 +4,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 
-from actors.desktop import Accessibility, Clipboard, Hands, Session, Windows
+from actors.desktop import Accessibility, Clipboard, Hands, Presses, Session, Windows
+from actors.desktop.own_input import OwnInput
 from engine.findings import Finding, Permission
 from engine.phrase import Phrase, say
 
@@ -56,6 +57,12 @@ def hands() -> Hands:
     from actors.desktop.win32.sendinput import Win32Hands
 
     return Win32Hands()
+
+
+def presses(own: OwnInput) -> Presses:
+    from actors.desktop.win32.last_input import Win32Presses
+
+    return Win32Presses(own)
 
 
 def clipboard() -> Clipboard:

@@ -13,6 +13,10 @@ class MonitorInfo(ctypes.Structure):
     _fields_ = (("size", DWORD), ("monitor", RECT), ("work", RECT), ("flags", DWORD))
 
 
+class LastInput(ctypes.Structure):
+    _fields_ = (("size", UINT), ("tick", DWORD))
+
+
 class MouseInput(ctypes.Structure):
     _fields_ = (("dx", LONG), ("dy", LONG), ("data", DWORD), ("flags", DWORD), ("time", DWORD), ("extra", c_size_t))
 
@@ -47,9 +51,11 @@ user32 = _library(
     AreDpiAwarenessContextsEqual=(BOOL, HANDLE, HANDLE),
     AttachThreadInput=(BOOL, DWORD, DWORD, BOOL),
     BringWindowToTop=(BOOL, HANDLE),
+    CloseClipboard=(BOOL,),
     CloseDesktop=(BOOL, HANDLE),
     CreateWindowExW=(HANDLE, DWORD, LPCWSTR, LPCWSTR, DWORD, *[c_int] * 4, HANDLE, HANDLE, HANDLE, c_void_p),
     DestroyWindow=(BOOL, HANDLE),
+    EmptyClipboard=(BOOL,),
     EnumDisplayMonitors=(BOOL, HANDLE, c_void_p, EachMonitor, LPARAM),
     EnumWindows=(BOOL, EachWindow, LPARAM),
     GetAncestor=(HANDLE, HANDLE, UINT),
@@ -57,10 +63,12 @@ user32 = _library(
     GetAwarenessFromDpiAwarenessContext=(c_int, HANDLE),
     GetClassNameW=(c_int, HANDLE, LPWSTR, c_int),
     GetClientRect=(BOOL, HANDLE, POINTER(RECT)),
+    GetClipboardData=(HANDLE, UINT),
     GetCursorPos=(BOOL, POINTER(POINT)),
     GetDesktopWindow=(HANDLE,),
     GetForegroundWindow=(HANDLE,),
     GetKeyboardLayout=(HANDLE, DWORD),
+    GetLastInputInfo=(BOOL, POINTER(LastInput)),
     GetMonitorInfoW=(BOOL, HANDLE, POINTER(MonitorInfo)),
     GetShellWindow=(HANDLE,),
     GetSystemMetrics=(c_int, c_int),
@@ -70,6 +78,7 @@ user32 = _library(
     GetWindowRect=(BOOL, HANDLE, POINTER(RECT)),
     GetWindowThreadProcessId=(DWORD, HANDLE, POINTER(DWORD)),
     InternalGetWindowText=(c_int, HANDLE, LPWSTR, c_int),
+    IsClipboardFormatAvailable=(BOOL, UINT),
     IsHungAppWindow=(BOOL, HANDLE),
     IsIconic=(BOOL, HANDLE),
     IsWindow=(BOOL, HANDLE),
@@ -78,9 +87,12 @@ user32 = _library(
     LoadIconW=(HANDLE, HANDLE, c_void_p),
     MapVirtualKeyExW=(UINT, UINT, UINT, HANDLE),
     MapWindowPoints=(c_int, HANDLE, HANDLE, POINTER(RECT), UINT),
+    OpenClipboard=(BOOL, HANDLE),
     OpenInputDesktop=(HANDLE, DWORD, BOOL, DWORD),
+    RegisterClipboardFormatW=(UINT, LPCWSTR),
     SendInput=(UINT, UINT, POINTER(Input), c_int),
     SendMessageTimeoutW=(LPARAM, HANDLE, UINT, LPARAM, LPARAM, UINT, UINT, c_void_p),
+    SetClipboardData=(HANDLE, UINT, HANDLE),
     SetCursorPos=(BOOL, c_int, c_int),
     SetForegroundWindow=(BOOL, HANDLE),
     SetProcessDpiAwarenessContext=(BOOL, HANDLE),
@@ -92,6 +104,12 @@ kernel32 = _library(
     "kernel32",
     CloseHandle=(BOOL, HANDLE),
     GetCurrentThreadId=(DWORD,),
+    GetTickCount=(DWORD,),
+    GlobalAlloc=(HANDLE, UINT, c_size_t),
+    GlobalFree=(HANDLE, HANDLE),
+    GlobalLock=(c_void_p, HANDLE),
+    GlobalSize=(c_size_t, HANDLE),
+    GlobalUnlock=(BOOL, HANDLE),
     OpenProcess=(HANDLE, DWORD, BOOL, DWORD),
     PowerClearRequest=(BOOL, HANDLE, c_int),
     PowerCreateRequest=(HANDLE, c_void_p),

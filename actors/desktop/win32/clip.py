@@ -9,6 +9,8 @@ from typing import TypeVar
 
 import pyperclip
 
+from actors.desktop import ClipboardItems
+from actors.desktop.win32 import clip_formats
 from engine.phrase import Problem, say
 
 BUSY_LIMIT_S = 2.0
@@ -17,19 +19,13 @@ _T = TypeVar("_T")
 
 class Win32Clipboard:
     def read(self) -> str | None:
-        # An owner may make its text only when asked, and Windows waits for a hung one.
-        answer: Future[str] = Future()
+        return _ask_owner(pyperclip.paste, BUSY_LIMIT_S + 1) or None
 
-        def ask() -> None:
-            try:
-                answer.set_result(_patiently(pyperclip.paste))
-            except Problem as problem:
-                answer.set_exception(problem)
+    def save(self) -> ClipboardItems | None:
+        return _ask_owner(clip_formats.save, BUSY_LIMIT_S)
 
-        threading.Thread(target=ask, daemon=True).start()
-        with contextlib.suppress(TimeoutError):
-            return answer.result(BUSY_LIMIT_S + 1) or None
-        return None
+    def restore(self, items: ClipboardItems) -> None:
+        _patiently(lambda: clip_formats.restore(items[0]))
 
     def write(self, text: str) -> None:
         _patiently(lambda: pyperclip.copy(text))
@@ -41,12 +37,28 @@ class Win32Clipboard:
         self.write("")
 
 
+def _ask_owner(use: Callable[[], _T], limit_s: float) -> _T | None:
+    """An owner may make its data only when asked, and Windows waits for a hung one."""
+    answer: Future[_T] = Future()
+
+    def ask() -> None:
+        try:
+            answer.set_result(_patiently(use))
+        except Problem as problem:
+            answer.set_exception(problem)
+
+    threading.Thread(target=ask, daemon=True).start()
+    with contextlib.suppress(TimeoutError):
+        return answer.result(limit_s)
+    return None
+
+
 def _patiently(use: Callable[[], _T]) -> _T:
     deadline = time.monotonic() + BUSY_LIMIT_S
     while True:
         try:
             return use()
-        except pyperclip.PyperclipException:
+        except (pyperclip.PyperclipException, clip_formats.Busy):
             if time.monotonic() > deadline:
                 raise Problem(
                     say("Another program keeps the clipboard open. A clipboard manager may be at fault.")

@@ -7,7 +7,8 @@ import shutil
 import threading
 from collections.abc import Callable, Iterator
 
-from actors.desktop import Accessibility, Clipboard, Hands, Session, Windows
+from actors.desktop import Accessibility, Clipboard, Hands, Presses, Session, Windows
+from actors.desktop.own_input import OwnInput
 from engine.findings import Finding, Permission
 from engine.phrase import BadInput, Phrase, say
 
@@ -35,7 +36,7 @@ def examine() -> Iterator[Finding]:
     except BadInput as problem:
         yield Finding("display", "failed", problem.phrase)
         return
-    if missing := {"XTEST", "RECORD"} - extensions:
+    if missing := {"XTEST", "RECORD", "XInputExtension"} - extensions:
         yield Finding(
             "display", "failed", say("The X server lacks the {name} extension, which holdcue needs.", name=min(missing))
         )
@@ -78,6 +79,12 @@ def hands() -> Hands:
     from actors.desktop.x11.xtest import X11Hands
 
     return X11Hands()
+
+
+def presses(own: OwnInput) -> Presses:
+    from actors.desktop.x11.raw_presses import X11Presses
+
+    return X11Presses(own)
 
 
 def clipboard() -> Clipboard:
