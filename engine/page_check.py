@@ -4,11 +4,12 @@ Neither a title nor a picture can say so alone. Chats rename themselves, agents 
 give every conversation one title, and a transcript scrolls. So it weighs three things: the title, the rows of pixels
 above the input point wherever they have scrolled to, and whether a person has just pressed a key or a button.
 
-| The title is | It is another page if                                                                            |
-|--------------|--------------------------------------------------------------------------------------------------|
-| a known one  | a person pressed something in the window, and the picture jumped                                 |
-| new          | the picture does not go on from the last one, unless nobody is there and a renaming was likely   |
-| new, in a terminal | a person pressed something, and the picture does not go on from the last one               |
+It is another page if:
+
+- the title is a known one, a person pressed something in the window, and the picture jumped;
+- the title is new and the picture does not go on from the last, unless nobody is there and a renaming was likely;
+- in a terminal, the title changed, a person pressed something, and the picture does not go on from the last;
+- or the title lacks what the job asks for.
 
 Title and picture never change in the same instant, so a doubt is settled only by a second look, SETTLE_S later.
 """
@@ -33,7 +34,7 @@ _ABOVE_INPUT_PX = 40
 _RECENT_S = 3.0
 _AFTER_SEND_EVERY_S, _STILL_EVERY_S = 0.1, 1.5
 _RESTED_S = 0.75
-_FEW_ROWS, _MANY_ROWS = 8, 40
+_FEW_ROWS, _OVER_A_LINE_ROWS, _MANY_ROWS = 8, 24, 40
 _SURVIVING, _SURVIVING_A_PERSON, _UNCHANGED = 0.3, 0.6, 0.95
 """Two conversations of one chat share the rows of its icons, so after a person's press more must survive."""
 _MOST_TITLES = 64
@@ -169,13 +170,14 @@ class PageCheck:
         if self._is_new(seen.title):
             if touched:
                 return self._goes_on(seen, _SURVIVING_A_PERSON, _MANY_ROWS)
-            return self._goes_on(seen, _SURVIVING, 1) or self._is_likely_renaming(seen.title)
+            return self._goes_on(seen, _SURVIVING, 1) or self._is_likely_renaming(seen)
         if not (touched and seen.focused and self._history):
             return True
         # After a long gap between looks, a reply may have replaced every row.
         last = self._history[-1]
         comparable = seen.title != last.title or self._doubted_at - last.at <= _RECENT_S
-        return not (comparable and self._has_jumped(seen)) or self._goes_on(seen, _SURVIVING, _MANY_ROWS)
+        jumped = comparable and self._has_jumped(last.rows, seen.rows)
+        return not jumped or self._goes_on(seen, _SURVIVING, _MANY_ROWS)
 
     def _has_stayed_back(self, seen: Glimpse) -> bool:
         self._back_since = min(self._back_since, seen.at) if self._is_back(seen) else math.inf
@@ -186,25 +188,32 @@ class PageCheck:
             return False
         if title_key(seen.title) != title_key(self.title):
             return self._goes_on(seen, _SURVIVING_A_PERSON, _MANY_ROWS)
-        return self._saw_other_title or not self._has_jumped(seen)
+        return self._saw_other_title or not (self._history and self._has_jumped(self._history[-1].rows, seen.rows))
+
+    def _own(self, rows: Rows) -> Rows:
+        return rows - (self._furniture or Rows())
 
     def _goes_on(self, seen: Glimpse, share: float, fewest_rows: int) -> bool:
         """Whether the picture shows that it is the same page. A blank one shows nothing."""
         before = self._before.rows
-        if len(own := before - (self._furniture or Rows())) >= _FEW_ROWS:
+        if len(own := self._own(before)) >= _FEW_ROWS:
             return len(own & seen.rows) >= share * len(own)
         return len(before) >= fewest_rows and len(before & seen.rows) >= _UNCHANGED * len(before | seen.rows)
 
-    def _has_jumped(self, seen: Glimpse) -> bool:
-        """Whether the picture shows that it is another page than at the last look."""
-        before = self._history[-1].rows if self._history else seen.rows
-        if len(own := before - (self._furniture or Rows())) >= _FEW_ROWS:
-            return len(own & seen.rows) < _SURVIVING * len(own)
-        differs = len(before ^ seen.rows) >= 2 * _FEW_ROWS
-        return differs and len(before & seen.rows) < _SURVIVING * len(before | seen.rows)
+    def _has_jumped(self, before: Rows, now: Rows) -> bool:
+        """Whether the picture shows that it is another page. A reply adds rows, and changes those of its last line."""
+        if len(own := self._own(before)) >= _OVER_A_LINE_ROWS:
+            return len(own & now) < _SURVIVING * len(own)
+        furniture_gone = len(before - own - now) >= _FEW_ROWS
+        filled = not self._first_sent and len(now - before) >= _OVER_A_LINE_ROWS
+        return (furniture_gone or filled) and len(before & now) < _SURVIVING * len(before | now)
 
-    def _is_likely_renaming(self, title: str) -> bool:
-        if self._before.at < self._first_sent_at + _RECENT_S or (self.title and self.title in title):
+    def _is_likely_renaming(self, seen: Glimpse) -> bool:
+        before, title = self._before, seen.title
+        if before.at < self._first_sent_at + _RECENT_S or (self.title and self.title in title):
+            return True
+        barely_begun = self._first_sent and len(self._own(before.rows)) < _OVER_A_LINE_ROWS
+        if barely_begun and self._sent_at == self._first_sent_at and not self._has_jumped(before.rows, seen.rows):
             return True
         name = _letters(_changed_part(self.title, title))
         return len(name) >= _SHORTEST_NAME and name in self._prompt

@@ -43,7 +43,7 @@ def test_another_tab_during_a_reply_pauses_it_until_the_chat_is_back(tabs, start
     chat = tabs.chat.reset()
     tabs.mail.order("retitle", timeout=0, title=mail_title)
     product = run(chat, start, rule, "one", "two")
-    eventually(lambda: chat.received and sum("diff" in each for each in product.events) > 3, lambda: product.errors)
+    product.reaches("WaitingHold")
     tabs.show(2)
     pauses_for_the_page(product)
     assert tabs.mail_is_untouched() and "Message 1 passed" not in product.errors
@@ -82,7 +82,7 @@ def test_a_chat_may_rename_itself_and_animate_its_title(tabs, start, rule):
     product = run(chat, start, rule, "one", "two", "three")
     product.reaches("WaitingHold")
     eventually(lambda: "Parser refactoring" in tabs.title())
-    chat.server.order("animate", titles=["◐ Thinking", "◓ Thinking.", "(1) New reply", "Parser refactoring"])
+    chat.server.order("animate", titles=["◐ Thinking", "◓ Thinking.", "(1) New reply", "Parser refactoring"], turns=60)
     finish(chat, product, [1, 2, 3])
     assert chat.received == ["one", "two", "three"] and not product.saw(state="Paused")
 

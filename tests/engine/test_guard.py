@@ -2,12 +2,12 @@ import pytest
 from msgspec import structs
 
 from engine.geometry import Monitor, Rect
-from engine.guard import Sight, guarded_points
+from engine.guard import PageTerms, Sight, guarded_points
 from engine.job import Job
 from engine.phrase import say
 from engine.placement import PANEL_TITLE
 from engine.queue import events
-from engine.queue.commands import Adopted, Capture, Gesture, Sample, State
+from engine.queue.commands import Adopted, Capture, Gesture, Sample, State, Status, Survey
 from engine.target import Identity
 from tests.support.world import MONITORS, TARGET, WINDOW, World
 
@@ -30,7 +30,7 @@ def obstructed():
 
 def test_everything_after_the_adoption_is_guarded_and_the_whole_roi_is_covered():
     world = World().start().until(State.WAITING_HOLD)
-    assert world.of(Adopted) == [Adopted(Identity.of(WINDOW), guarded_points(TARGET))]
+    assert world.of(Adopted) == [Adopted(Identity.of(WINDOW), guarded_points(TARGET), page=PageTerms(1))]
     assert all(each.guarded for each in world.of(Gesture | Capture))
     corners = {(point.x, point.y) for point in guarded_points(TARGET)}
     assert {(880, 800), (919, 839), (500, 820)} <= corners
@@ -117,3 +117,39 @@ def test_a_lost_focus_gets_one_more_click_and_then_a_pause():
     assert world.wait(60).state is State.PAUSED and world.steps().count("focus") == 2
     world.sight = FINE
     assert world.finish().outcome == "completed"
+
+
+def retitled(sight):
+    world = World().start("one").until("send")
+    world.sight = sight
+    return world.send(events.Refused(world.unanswered.pop().id, retitled=True))
+
+
+def test_a_new_title_on_the_same_page_is_looked_into_without_a_pause():
+    world = retitled(FINE)
+    assert isinstance(world.unanswered[-1], Survey) and world.finish().outcome == "completed"
+    assert all(each.state is not State.PAUSED for each in world.of(Status)) and world.steps().count("paste") == 1
+
+
+def test_another_page_holds_the_run_until_it_is_back():
+    world = retitled(structs.replace(FINE, page_left="A chat")).wait(60)
+    assert 'no longer shows "A chat"' in str(world.status.reason) and world.steps().count("send") == 1
+    world.sight = FINE
+    assert world.finish().outcome == "completed" and len(world.of(Adopted)) == 1
+
+
+@pytest.mark.parametrize(("controls", "serial"), [([events.Resume()], 2), ([events.Pause(), events.Resume()], 1)])
+def test_only_a_resume_of_that_very_pause_accepts_another_page(controls, serial):
+    world = retitled(structs.replace(FINE, page_left="A chat")).wait(1)
+    for control in controls:
+        world.send(control)
+    assert world.of(Adopted)[-1].page.serial == serial
+
+
+def test_a_title_written_in_the_job_is_required_until_a_page_without_it_is_accepted():
+    world = seeing(FINE, Identity(title="chat"))
+    assert world.of(Adopted)[-1].page.title == "chat"
+    mail = structs.replace(WINDOW, title="Mail")
+    world.sight = Sight((mail,), mail, page_left="A chat")
+    world.send(events.Obstructed(world.until(lambda: world.unanswered).unanswered.pop().id, say("covered")))
+    assert world.wait(1).send(events.Resume()).of(Adopted)[-1].page == PageTerms(2)

@@ -17,7 +17,7 @@ ORDERS.renames = (order) =>
   new MutationObserver(() => (document.title = order.title)).observe(count, {childList: true});
 ORDERS.animate = (order) => {
   let turn = 0;
-  setInterval(() => (document.title = order.titles[turn++ % order.titles.length]), 150);
+  setInterval(() => turn < order.turns && (document.title = order.titles[turn++ % order.titles.length]), 150);
 };
 """
 _MAIL = """
