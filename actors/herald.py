@@ -18,10 +18,11 @@ from engine.loop.messages import LoopStatus
 from engine.message import BusMessage
 from engine.phrase import Phrase, Problem, say
 from engine.queue.commands import Finished, Started, Status
-from engine.queue.outcomes import counted
+from engine.queue.outcomes import counted, listed
 from ipc.board import Board
 from ipc.json_fields import iso_time, troubles_json
 from ipc.logs import log, logger
+from ipc.times import moment
 
 COMMAND_LIMIT_S = 30.0
 REPEAT_AFTER_S = 60.0
@@ -32,8 +33,9 @@ _MOST_WAITING = 100
 
 @dataclass(frozen=True)
 class _News:
-    title: Phrase
-    text: Phrase
+    title: Phrase | None
+    """None if the desktop is not to show it."""
+    lines: tuple[Phrase, ...]
     event: dict[str, object]
     command: tuple[str, ...]
 
@@ -44,6 +46,8 @@ class Herald:
         self._errands: queue.SimpleQueue[_News | bool | None] = queue.SimpleQueue()
         self._thread: threading.Thread | None = None
         self._reason: Phrase | None = None
+        self._timed = False
+        """The present pause ends by itself."""
         self._told: tuple[Phrase | None, float] = (None, 0.0)
 
     def hear(self, message: BusMessage) -> None:
@@ -57,12 +61,13 @@ class Herald:
                 self._reason = reason
                 if reason:
                     self._tell(say("holdcue has paused"), reason, event="paused", paused_by="rule")
-            case Status(reason=reason) if reason != self._reason:
-                self._reason, (last, at) = reason, self._told
+            case Status(reason=reason) if (reason, bool(message.resumes_at)) != (self._reason, self._timed):
+                self._reason, self._timed, (last, at) = reason, bool(message.resumes_at), self._told
                 repeated = message.paused_by == "guard" and reason == last and time.monotonic() - at < REPEAT_AFTER_S
                 if reason and not repeated and self._errands.qsize() < _MOST_WAITING:
                     self._told = (reason, time.monotonic())
-                    self._tell(say("holdcue has paused"), reason, event="paused", **_why_paused(message))
+                    until = [say("It goes on at {time}.", time=moment(when)) for when in [message.resumes_at] if when]
+                    self._tell(_pause_title(message), reason, *until, event="paused", **_why_paused(message))
             case Finished(outcome, reason) | LoopStatus(outcome=outcome, reason=reason) if outcome:
                 self._errands.put(False)
                 title = {
@@ -72,9 +77,9 @@ class Herald:
                 }[outcome]
                 troubles = message.troubles if isinstance(message, Finished) else None
                 if troubles:
-                    counts = ", ".join(map(self._wording, counted(troubles)))
-                    title = Phrase("{title}: {counts}", {"title": self._wording(title), "counts": counts})
-                self._tell(title, reason, event="done", outcome=outcome, **troubles_json(troubles))
+                    counts = self._wording(say(", ")).join(map(self._wording, counted(troubles)))
+                    title = say("{outcome}: {counts}", outcome=self._wording(title), counts=counts)
+                self._tell(title, reason, *listed(troubles), event="done", outcome=outcome, **troubles_json(troubles))
 
     def close(self, meanwhile: Callable[[], None]) -> None:
         """Returns once all has been told, or one command's time is up."""
@@ -83,14 +88,14 @@ class Herald:
         while self._thread and self._thread.is_alive() and time.monotonic() < deadline:
             meanwhile()
 
-    def _tell(self, title: Phrase, reason: Phrase | None, **details: object) -> None:
+    def _tell(self, title: Phrase | None, reason: Phrase | None, *more: Phrase, **details: object) -> None:
         board, status = self._board, self._board.status
         event = details | {"run": board.run, "index": status.index, "total": status.total}
         event |= {"reason": str(reason)} if reason else {}
         text = reason or say("Message {index} of {total}", index=status.index, total=status.total)
         if board.loop and not reason:
             text = say("Cycle {cycle}", cycle=board.loop.cycle)
-        self._errands.put(_News(title, text, event, board.started.job.on_event if board.started else ()))
+        self._errands.put(_News(title, (text, *more), event, board.started.job.on_event if board.started else ()))
 
     def _work(self) -> None:
         session, awake = desktop.current().session(), False
@@ -106,10 +111,22 @@ class Herald:
                 with contextlib.suppress(Problem):  # A lost display is the supervisor's to report.
                     session.keep_awake(awake := errand)
                 continue
-            if not session.notify(self._wording(errand.title), self._wording(errand.text)):
+            text = "\n".join(map(self._wording, errand.lines))
+            if errand.title and not session.notify(self._wording(errand.title), text):
                 logger.debug("This desktop took no notification")
             if errand.command:
                 _run(errand.command, errand.event)
+
+
+def _pause_title(status: Status) -> Phrase | None:
+    match status.interruption:
+        case "error" if status.resumes_at:  # Nobody need be disturbed for it.
+            return None
+        case "limit":
+            return say("holdcue has met a usage limit")
+        case "approval":
+            return say("The chat is waiting for you")
+    return say("holdcue has paused")
 
 
 def _why_paused(status: Status) -> dict[str, object]:

@@ -60,7 +60,7 @@ class Recorder:
 
     def offer_unfinished(self) -> None:
         found = store.latest_unfinished()
-        self._post(Unfinished(found[0].stem, found[1].progress) if found else Unfinished())
+        self._post(Unfinished(found[0].stem, found[1].progress, found[1].outcomes.arrived) if found else Unfinished())
 
     def admit(self, envelope: Envelope) -> bool:
         """Record a message. Returns whether it may go on to its receivers."""
@@ -95,7 +95,8 @@ class Recorder:
             tape.close()
             self._copy, progress = None, tape.ledger.progress
             if progress.begun:
-                self._post(Unfinished() if progress.complete else Unfinished(tape.path.stem, progress))
+                sent = tape.ledger.outcomes.arrived
+                self._post(Unfinished() if progress.complete else Unfinished(tape.path.stem, progress, sent))
             store.prune()
 
     def _open(self, start: Start, envelope: Envelope) -> Phrase | None:

@@ -22,7 +22,7 @@ from engine.message import BusMessage
 from engine.phrase import BadInput, Phrase, Problem, say
 from engine.queue.commands import Finished, Rejected, Started, State
 from engine.queue.events import Abort, Failed, Start, Stop
-from ipc import connection, logs
+from ipc import connection, launches, logs
 from ipc.asks import Inspect, Knock, Operate, Operated, Page, Use
 from ipc.board import Board
 from ipc.fence import Fence
@@ -75,16 +75,20 @@ class Supervisor:
         self._log = LogFile(self.board.run)
         self._connection_file = connection_file
         self._quitting = False
+        self._awaits_start = False
+        self.called_off = False
+        """A Stop came before the run that it was launched for had started."""
         self._failure: Phrase | None = None
         self._clipboard_borrowed = False
         self._next_roll_call = 0.0
         logs.start_logging(Role.SUPERVISOR.value, self.hub.post)
 
-    def serve(self, panel_options: object, *, for_tools: bool = False) -> Phrase | None:
+    def serve(self, panel_options: object, *, for_tools: bool = False, starts: bool = False) -> Phrase | None:
         """Run until told to quit or the panel closes, or `for_tools`, until the last tool client has left.
 
-        Returns what went wrong, if that ended it.
+        With `starts`, its launcher is about to send Start. Returns what went wrong, if that ended it.
         """
+        self._awaits_start = starts
         try:
             self._crew.start()
             if panel_options is not None:
@@ -97,6 +101,8 @@ class Supervisor:
             expected_until = time.monotonic() + _FIRST_CLIENT_S
             while not self._quitting:
                 self.hub.serve(_ROLL_CALL_S if self._usher.clients else PULSE_S)
+                if self.board.ready is None and launches.is_called_off():
+                    self._call_off()
                 self._check_children()
                 self._check_clients()
                 expecting = not self._usher.visited and time.monotonic() < expected_until
@@ -143,6 +149,10 @@ class Supervisor:
                 self._greeted(envelope.sender)
             case Shown() if self.board.ready is None:
                 self._check_ready()
+            case Start():
+                self._awaits_start = False
+            case Stop() if self._awaits_start and envelope.sender != Role.SUPERVISOR:
+                self._call_off()
             case Started(job):
                 self._clipboard_borrowed = True
                 if job.rules or job.hold.rule != "change":
@@ -176,9 +186,20 @@ class Supervisor:
         if self._crew.ready and sees and self._front.ready:
             if self.board.ready is None:
                 self._announce()
+                launches.withdraw()
+                if launches.is_called_off():
+                    self._call_off()
+                    return
             if self.board.screens:
                 self.hub.post(self.board.screens)  # The scheduler may have joined after the sampler spoke.
             self.hub.post(Ready(self._kit.hotkey if self._lineup.has(Role.HOTKEY) else ""))
+
+    def _call_off(self) -> None:
+        if not self._quitting:
+            self.called_off = True
+            logs.log(say("Stopped before anything was sent."), "warning")
+            self.hub.post(Finished("stopped"))
+            self._quit(None)
 
     def _announce(self) -> None:
         try:

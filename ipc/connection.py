@@ -14,11 +14,12 @@ import filelock
 import msgspec
 
 from engine.phrase import BadInput, Problem, say
+from ipc import launches
 from ipc.client import Ticket
 from ipc.home import folder, write_whole
 
 VERSION = 1
-DESKTOP = "HOLDCUE_DESKTOP"
+DESKTOP = launches.DESKTOP
 LOOP = "loop "
 """A dev loop that leaves the display alone holds this and its folder's name in the display's place."""
 _PROBE_S = 0.3
@@ -106,6 +107,8 @@ def find_run(run: str | None) -> Connection:
     chosen = [connection for connection in live if run in (None, connection.run)]
     if len(chosen) == 1:
         return chosen[0]
+    if not live and launches.pending():
+        raise Problem(say("holdcue is still starting. Try again in a moment, or call it off with `holdcue stop`."))
     if not live:
         raise Problem(say("holdcue is not running."))
     runs = ", ".join(f"{each.run} ({_described(each)})" for each in live)

@@ -140,6 +140,8 @@ class Unfinished(BusMessage, frozen=True):
 
     trace: str = ""
     progress: Progress | None = None
+    sent: int = 0
+    """How many of its messages the chat has had."""
 
 
 class Dismiss(BusMessage, frozen=True):

@@ -34,7 +34,28 @@ def _dispatch() -> None:
         from tools import steering
 
         steering.stop()
-    else:
-        from tools.cli import app
+        return
+    if starts_a_run(sys.argv[1:]):  # Before the slow imports, so that a Stop can reach it during them.
+        from ipc import launches
 
-        app(prog_name="holdcue")
+        launches.declare(_value_of("--desktop", sys.argv[1:]))
+    from tools.cli import app
+
+    app(prog_name="holdcue")
+
+
+def starts_a_run(arguments: list[str]) -> bool:
+    """Whether the command goes on to work the desktop with no further word from the user."""
+    match arguments:
+        case ["--hotkey", _, *rest]:
+            return starts_a_run(rest)
+        case [option, *rest] if option.startswith("--hotkey="):
+            return starts_a_run(rest)
+        case ["loop", "init" | "check" | "bench", *_]:
+            return False
+    return arguments[:1] in (["run"], ["demo"], ["loop"])
+
+
+def _value_of(option: str, arguments: list[str]) -> str | None:
+    parts = [part for argument in arguments for part in argument.split("=", 1)]
+    return parts[parts.index(option) + 1] if option in parts[:-1] else None

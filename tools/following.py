@@ -20,13 +20,21 @@ def follow(link: Link, start: Start | None, *, json: bool, stay: bool) -> None:
     """Start the run if there is one, and show what happens to it or to a loop. With `stay`, go on after its end."""
     events = JsonEvents(sys.stdout) if json else None
     if start:
-        await_ready(link)
-        link.send(start)
+        if link.board.ready is None:
+            link.until(lambda _: link.board.ready or link.board.finished, patient=True)
+        if link.board.finished is None:
+            link.send(start)
+        elif events:  # It was called off.
+            events.show(link.board.finished)
     with Progress(link.board, sys.stderr, "Ctrl-C stops.") as progress:
         progress.show(link.board.snapshot())  # What was logged while it started
         for envelope in link.follow(patient=True):
             message = envelope.message
-            if isinstance(message, Rejected) and start and not message.token and link.board.started is None:
+            if (
+                isinstance(message, Rejected)
+                and start
+                and not (message.token or link.board.started or link.board.finished)
+            ):
                 raise BadInput(message.reason)
             progress.show(message)
             if events:

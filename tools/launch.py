@@ -33,8 +33,10 @@ def launch(
     traces: TraceOptions | None = None,
     *,
     for_tools: bool = False,
+    starts: bool = False,
     lineup: Lineup | None = None,
 ) -> Exit:
+    """If the driver `starts` a run by itself, a Stop that comes first calls that off."""
     system = desktop.current()
     warning = system.prepare_process()
     hotkey = "+".join(parse_chord(hotkey))
@@ -67,12 +69,12 @@ def launch(
         thread = threading.Thread(target=drive, daemon=True)
         with on_signals(interrupt, supervisor.hub.wake_handle):
             thread.start()
-            failure = supervisor.serve(panel, for_tools=for_tools)
+            failure = supervisor.serve(panel, for_tools=for_tools, starts=starts)
             thread.join(_DRIVER_GOODBYE_S)
     finished = supervisor.board.loop or supervisor.board.finished
     if failure:
         raise Problem(failure) if supervisor.board.ready else BadInput(failure)
-    if raised and not interrupted.is_set():
+    if raised and not (interrupted.is_set() or supervisor.called_off):
         raise raised[0]
     if finished and finished.outcome:
         return FOR_OUTCOME[finished.outcome]

@@ -10,8 +10,9 @@ from actors.recorder import TraceOptions
 from engine.files.jobs import is_job_file
 from engine.job import Job
 from engine.phrase import BadInput, say
-from engine.queue.commands import Finished
+from engine.queue.commands import Finished, Troubles
 from engine.queue.events import Choice, Continuation, Start
+from engine.queue.outcomes import listed
 from ipc.messages import Unfinished
 from ipc.trace import store
 from ipc.trace.writer import check_replaceable
@@ -40,14 +41,16 @@ def run_job(job: Job, asked: Asked) -> Exit:
         check_replaceable(asked.traces.copy)
     origin = store.origin_of(asked.file)
     start: Start | None = Start(job, origin=origin) if job.target else None
-    offer = _unfinished(job, origin, asked.file) if asked.go_on else None
+    offer, troubles = _unfinished(job, origin, asked.file) if asked.go_on else (None, None)
     if not asked.go_on:
         _mention_earlier_run(origin)
     if offer and (progress := offer.progress):
         if progress.complete:
-            tell("Every message of this job has been sent, so there is nothing to continue.")
+            tell("The last run of this job reached its end, so there is nothing to continue.")
+            for trouble in listed(troubles):
+                tell(trouble)
             if asked.json:
-                JsonEvents(sys.stdout).show(Finished("completed"))
+                JsonEvents(sys.stdout).show(Finished("completed", troubles=troubles))
             return Exit.DONE
         undecided = progress.question is not None and asked.doubt is None
         if undecided and not asked.panel:
@@ -71,6 +74,7 @@ def run_job(job: Job, asked: Asked) -> Exit:
         options if asked.panel else None,
         lambda link: follow(link, start, json=asked.json, stay=asked.panel),
         asked.traces,
+        starts=start is not None,
     )
 
 
@@ -80,7 +84,7 @@ def _mention_earlier_run(origin: str) -> None:
         tell(f"note: Its last run stopped at message {first}. This one starts from 1; --continue would not.")
 
 
-def _unfinished(job: Job, origin: str, file: Path) -> Unfinished:
+def _unfinished(job: Job, origin: str, file: Path) -> tuple[Unfinished, Troubles | None]:
     """Where the job's last run got to, under the job as its file now has it."""
     try:
         found = store.run_of(origin, store.content_of(job))
@@ -102,4 +106,5 @@ def _unfinished(job: Job, origin: str, file: Path) -> Unfinished:
     job = structs.replace(
         job, looks=earlier.looks or job.looks, window_looks=earlier.window_looks if unchanged else None
     )
-    return Unfinished(path.stem, structs.replace(ledger.progress, job=job))
+    progress = structs.replace(ledger.progress, job=job)
+    return Unfinished(path.stem, progress, ledger.outcomes.arrived), ledger.outcomes.troubles

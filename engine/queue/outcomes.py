@@ -9,6 +9,8 @@ from engine.phrase import Phrase, say
 from engine.queue.commands import Doubted, Gesture, Interrupted, Passed, Retried, Revised, Troubles
 from engine.queue.events import Continuation, Done, Refused, Start
 
+_MOST_LISTED = 12
+
 Verdict = Literal["unsent", "sent", "answered", "skipped", "failed", "doubtful"]
 
 
@@ -48,7 +50,7 @@ class Outcomes:
     def hear(self, message: BusMessage) -> None:
         match message:
             case Start(continuation=Continuation(first=first, doubt="skip")):
-                self._change(first, verdict="skipped")
+                self._change(first, verdict="skipped", arrived=True)  # The user has seen that it went out.
             case Revised(at):
                 self._known = {index: each for index, each in self._known.items() if index < at or each.sends}
             case Gesture(step="send", index=index):
@@ -84,3 +86,17 @@ def counted(troubles: Troubles | None) -> Iterator[Phrase]:
         yield say("{count} in doubt", count=len(troubles.doubtful))
     if troubles and troubles.skipped:
         yield say("{count} skipped", count=len(troubles.skipped))
+
+
+def listed(troubles: Troubles | None) -> Iterator[Phrase]:
+    """Such as "Skipped: #2, #5", for the line below a headline."""
+    if troubles and troubles.failed:
+        yield say("Failed: {numbers}", numbers=_numbers(troubles.failed))
+    if troubles and troubles.doubtful:
+        yield say("In doubt: {numbers}", numbers=_numbers(troubles.doubtful))
+    if troubles and troubles.skipped:
+        yield say("Skipped: {numbers}", numbers=_numbers(troubles.skipped))
+
+
+def _numbers(indexes: tuple[int, ...]) -> str:
+    return ", ".join(f"#{index}" for index in indexes[:_MOST_LISTED]) + "..." * (len(indexes) > _MOST_LISTED)

@@ -9,6 +9,7 @@ import typer
 
 from tests.support.product import command
 from tools.cli import app
+from tools.entry import starts_a_run
 
 
 @pytest.fixture(autouse=True)
@@ -85,3 +86,9 @@ def test_a_missing_file_is_bad_input_in_the_same_words(tmp_path, verb):
 def test_a_bad_option_is_named(line, cause):
     result = command(*line.split())
     assert result.returncode == 2 and cause in result.stderr
+
+
+def test_only_commands_that_go_on_to_work_the_desktop_can_be_called_off():
+    starting = ["run job.toml", "--hotkey f9 run job.toml", "--hotkey=f9 demo", "loop .", "loop run ."]
+    others = ["", "--hotkey f9", "add run", "loop check .", "status"]
+    assert [line for line in starting + others if starts_a_run(line.split())] == starting

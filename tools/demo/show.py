@@ -54,7 +54,7 @@ def run_demo(hotkey: str, *, panel: bool, screenshot: Path | None, browser: str 
             job = Job(PROMPTS, Target(input=_calibrate(link, chat).input), hold=Hold("auto", hold_s=1.0))
             _watch(link, job, screenshot)
 
-        code = launch(hotkey, PanelOptions(compact=True) if panel else None, drive)
+        code = launch(hotkey, PanelOptions(compact=True) if panel else None, drive, starts=True)
         return _report(chat.received, code, screenshot)
 
 

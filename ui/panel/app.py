@@ -119,7 +119,7 @@ class Panel:
             case Page.TOOLS:
                 draw_tools(self._canvas, model, self._log)
             case Page.UNFINISHED if model.offer and model.offer.progress:
-                draw_unfinished(self._canvas, model, model.offer.progress)
+                draw_unfinished(self._canvas, model, model.offer.progress, model.offer.sent)
         self._canvas.end()
 
     def _announce(self) -> None:

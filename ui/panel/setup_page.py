@@ -45,7 +45,7 @@ class SetupPage:
         if model.offer and (progress := model.offer.progress):
             label = words(
                 "Continue the last run ({sent} of {total} sent)",
-                sent=progress.first - 1,
+                sent=model.offer.sent,
                 total=len(progress.job.messages),
             )
             size = canvas.button_width(label, "small")

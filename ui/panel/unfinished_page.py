@@ -10,10 +10,10 @@ from ui.panel.model import Model, Page
 _SHOWN_CHARS = 5000
 
 
-def draw_unfinished(canvas: Canvas, model: Model, progress: Progress) -> None:
+def draw_unfinished(canvas: Canvas, model: Model, progress: Progress, sent: int) -> None:
     words, messages = model.words, progress.job.messages
     canvas.text("unfinished.title", "main", EDGE, 9, words("Unfinished run"), size="title")
-    count = words("{sent} of {total} sent", sent=progress.first - 1, total=len(messages))
+    count = words("{sent} of {total} sent", sent=sent, total=len(messages))
     canvas.text("unfinished.count", "main", EDGE + INNER, 17, count, colour=FAINT, size="small", right=True)
     choices: dict[Choice | None, str]
     if progress.question:

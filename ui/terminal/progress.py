@@ -10,10 +10,13 @@ from rich.text import Text
 
 from engine.loop.messages import LoopStatus
 from engine.message import BusMessage
-from engine.queue.commands import Sample, State, Status
+from engine.queue.commands import Finished, Sample, State, Status
+from engine.queue.outcomes import listed
 from ipc.board import Board
 from ipc.messages import Log, Snapshot
+from ipc.times import moment
 from ui.text import clock, first_line, printable, status_json
+from ui.words import Words
 
 _LEVEL_STYLES = {"warning": "yellow", "error": "red"}
 _STATE_STYLES = {State.PAUSED: "bold yellow", State.IDLE: "bold"}
@@ -42,10 +45,13 @@ class Progress:
         match message:
             case Log():
                 self._print(message)
+            case Finished(troubles=troubles) if troubles:
+                lines = (Words("en").ending(message), *map(str, listed(troubles)))
+                self._console.print(Text("\n".join(lines), "bold yellow"), soft_wrap=True)
             case Snapshot(log=log):
                 for entry in [entry for entry in log if entry.at > self._latest_line]:
                     self._print(entry)
-        if self._console.is_terminal and isinstance(message, Status | Sample | Snapshot | LoopStatus):
+        if self._console.is_terminal and isinstance(message, Status | Sample | Snapshot | LoopStatus | Finished):
             self._live.update(self._summary(), refresh=True)
 
     def headline(self) -> str:
@@ -82,7 +88,11 @@ class Progress:
     def _queue_row(self) -> tuple[RenderableType, tuple[str, ...]]:
         board, status = self._board, self._board.status
         detail = ""
-        if status.state is State.COUNTDOWN:
+        if board.finished:
+            detail = Words("en").ending(board.finished)
+        elif status.resumes_at:
+            detail = f"goes on at {moment(status.resumes_at)}"
+        elif status.state is State.COUNTDOWN:
             detail = f"{status.countdown_s:.1f} s"
         elif status.state is State.WAITING_HOLD and board.samples and board.samples[-1].index == status.index:
             last = board.samples[-1]

@@ -8,7 +8,8 @@ from typing import Literal, get_args
 
 from engine.loop.messages import Phase
 from engine.phrase import Phrase, Value
-from engine.queue.commands import State
+from engine.queue.commands import Finished, State, Status
+from engine.queue.outcomes import counted
 from ui.words import zh
 
 Language = Literal["en", "zh"]
@@ -44,6 +45,34 @@ class Words:
     def outcome(self, name: str | None) -> str:
         known = {"completed": self("Completed"), "stopped": self("Stopped"), "failed": self("Failed")}
         return known[name] if name else self("Not finished")
+
+    def ending(self, finished: Finished, *, brief: bool = False) -> str:
+        """A run with a skipped, failed or doubtful message is never just "Completed"."""
+        if (troubles := finished.troubles) is None:
+            return self.outcome(finished.outcome)
+        counts = [self.of(each) for each in counted(troubles)]
+        if brief and len(counts) > 1:
+            counts = [self("{count} to check", count=len(troubles.failed + troubles.doubtful + troubles.skipped))]
+        outcome = self("Finished") if finished.outcome == "completed" else self.outcome(finished.outcome)
+        return self("{outcome}: {counts}", outcome=outcome, counts=self(", ").join(counts))
+
+    def status(self, status: Status) -> str:
+        """The state, or the interruption that holds the run."""
+        if status.state is not State.PAUSED or status.interruption is None:
+            return self.state(status.state)
+        return {
+            "limit": self("Usage limit"),
+            "error": self("Error in the chat"),
+            "approval": self("Waiting for you"),
+        }[status.interruption]
+
+    def length(self, seconds: float) -> str:
+        minutes, rest = divmod(round(seconds), 60)
+        if minutes >= 60:
+            return self("{hours} h {minutes} min", hours=minutes // 60, minutes=minutes % 60)
+        if minutes:
+            return self("{minutes} min {seconds} s", minutes=minutes, seconds=rest)
+        return self("{seconds} s", seconds=rest or f"{max(seconds, 0.1):.1f}")
 
     def phase(self, name: str) -> str:
         return {
