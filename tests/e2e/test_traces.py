@@ -79,5 +79,5 @@ def test_the_report_on_a_run_that_was_paused_killed_and_continued(chat, start, t
         xdotool("mousemove", 10, 300, "click", 1)
         shot("report")
         assert xdotool("getactivewindow", "getwindowname").startswith("holdcue 2")
-    for text in (HOSTILE, "3 of 3 sent", "Paused by the user.", "The sampler process died", "Sent, with no pass seen"):
+    for text in (HOSTILE, "3 of 3 sent", "Paused by the user.", "The sampler process died", "reply was not seen"):
         assert text in shown

@@ -2,10 +2,11 @@
 
 from engine.job import Hold, Job
 from engine.phrase import Phrase
-from engine.queue.commands import Finished, Gesture, Passed, Press, Started, State, Status
+from engine.queue.commands import Finished, Gesture, Interrupted, Passed, Press, Retried, Sample, Started, State, Status
 from engine.queue.events import Done
 from engine.queue.outcomes import Outcomes
-from ipc.messages import Envelope, Log
+from engine.takeover import Controls
+from ipc.messages import Envelope, Log, WindowPicture
 from ipc.trace.reader import Trace
 from tests.support.tapes import write_trace
 from ui.report.page import render
@@ -59,3 +60,35 @@ class Script:
 
     def report(self, folder, language="en"):
         return render(self.story(folder), Words(language))
+
+
+def rough_night(png=b""):
+    """Seven messages, to which one of everything happens."""
+    run = Script(
+        "Read src/parser.py and list its weak spots.",
+        "请整理 parse() 这个函数，\n并补上单元测试。",
+        "Run the tests, and fix what fails.",
+        "Write the changelog.",
+        "Translate the README.",
+        "Tidy the imports.",
+        "Write a commit message.",
+    )
+
+    def reply(seconds):
+        for step in range(20):
+            run.wait(seconds / 20).tell(Sample(run.index, 0.02 * (step * 7 % 5 + 1) * (step < 17)))
+        return run.tell(WindowPicture(run.index, png))
+
+    run.send()
+    reply(400).passed().send().wait(3).tell(Interrupted(2, "limit", "You've hit your <b>usage limit</b>.", again=True))
+    run.pause(3720, reason="The chat has reached a usage limit.", alarm=True, interruption="limit")
+    run.tell(Retried(2, "resend")).send()
+    reply(600).passed().send().wait(200).tell(Interrupted(3, "cut", "Continue to iterate?"), Retried(3, "button"))
+    run.tell(Controls("yielding", 1, "A phone"), sender="supervisor").state(State.PAUSED, paused_by="user")
+    run.warn("{who} has taken the controls.", who="A phone").wait(310).tell(Controls(), sender="supervisor")
+    run.state(State.PAUSED, paused_by="guard").state(State.WAITING_HOLD)
+    reply(500).passed().send().wait(2).tell(Interrupted(4, "error", "Something went wrong."))
+    run.pause(240, reason="The chat shows an error.", alarm=True, interruption="error").passed(skipped=True)
+    run.pause(95, "user").passed(skipped=True).send()
+    reply(300).passed().send()
+    return reply(200).passed().finish()

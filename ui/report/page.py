@@ -1,19 +1,20 @@
 """The report's page."""
 
-import base64
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-import mss.tools
+from msgspec import structs
 
-from engine.queue.commands import State
-from ipc.messages import Picture
-from ui.report import loop
+from engine.queue.outcomes import counted
+from ui.report import loop, messages
 from ui.report.charts import chart
+from ui.report.incidents import Incident
 from ui.report.markup import Markup, document, tag
-from ui.report.story import Delivery, Story
-from ui.text import clock, duration
+from ui.report.story import Story
+from ui.text import clock
 from ui.words import Words
+
+_MOST_LINKS = 40
 
 
 def render(story: Story, words: Words) -> str:
@@ -31,20 +32,23 @@ def render(story: Story, words: Words) -> str:
         verdict = (words("{count} failed", count=failed), "warning") if failed else (words("None failed"), "good")
         heading = _header(story, words, words("{count} tool calls", count=len(story.calls)), *verdict)
         return document(f"holdcue {story.name}", words.language, heading, calls)
+    routine = [each for each in story.incidents if each.level == "routine"]
+    troubles = [each for each in story.incidents if each.level != "routine"]
     return document(
         f"holdcue {story.name}",
         words.language,
         _summary(story, words),
         tag("h2", words("Timeline")),
-        tag("figure", chart(story, words), _legend(words), class_="card"),
-        tag("h2", words("Pauses and errors")),
-        _incidents(story, words),
+        chart(story, words),
+        tag("h2", words("Trouble")),
+        _incidents(troubles, words) if troubles else tag("p", words("There was none."), class_="card faint"),
         (
-            tag("div", _picture(then, words("Then")), _picture(now, clock(at)), class_="pictures")
+            tag("div", messages.figure(then, words("Then")), messages.figure(now, clock(at)), class_="pictures")
             for at, then, now in story.drifts
         ),
+        (tag("h2", words("Pauses and takeovers by a person")), _incidents(routine, words)) if routine else (),
         tag("h2", words("Messages")),
-        tag("ol", _messages(story, words)),
+        tag("ol", messages.cards(story, words)),
         calls,
     )
 
@@ -54,44 +58,68 @@ def _verdict(outcome: str | None, words: Words) -> tuple[str, str]:
 
 
 def _summary(story: Story, words: Words) -> Markup:
+    troubles = story.outcomes.troubles
     verdict, level = _verdict(story.finished.outcome if story.finished else None, words)
-    sent = sum(delivery.sent is not None for delivery in story.deliveries.values())
-    count = words("{sent} of {total} sent", sent=sent, total=len(story.progress.job.messages))
+    if troubles and story.finished:
+        verdict = words.ending(structs.replace(story.finished, troubles=troubles))
+    elif troubles:
+        verdict = words(
+            "{outcome}: {counts}", outcome=verdict, counts=words(", ").join(map(words.of, counted(troubles)))
+        )
+    if troubles and level != "error":
+        level = "error" if troubles.failed or troubles.doubtful else "warning"
+    count = words("{sent} of {total} sent", sent=story.outcomes.arrived, total=len(story.progress.job.messages))
     return _header(story, words, count, verdict, level)
 
 
 def _header(story: Story, words: Words, count: str, verdict: str, level: str) -> Markup:
     began = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(story.began))
-    lasted = words("Began {began} and lasted {length}", began=began, length=duration(story.ended - story.began))
-    troubles = (story.finished.reason if story.finished else None, story.progress.question)
+    facts = [words("Began {began} and lasted {length}", began=began, length=words.length(story.ended - story.began))]
+    if paused_s := sum(each.paused_s for each in story.deliveries.values()):
+        facts.append(words("Paused for {length}", length=words.length(paused_s)))
+    if story.resends:
+        facts.append(words("Resends: {count}", count=story.resends))
+    reasons = (story.finished.reason if story.finished else None, story.progress.question)
     return tag(
         "header",
         tag("p", f"holdcue · {story.name}", class_="faint"),
         tag("h1", count, tag("span", verdict, class_=f"badge {level}")),
-        tag("p", lasted, class_="faint"),
-        (tag("p", words.of(trouble), class_="notice") for trouble in troubles if trouble),
+        tag("p", " · ".join(facts), class_="faint"),
+        (tag("p", words.of(reason), class_="notice") for reason in reasons if reason),
+        _to_check(story, words),
     )
 
 
-def _legend(words: Words) -> Markup:
-    keys = {state.value: words.state(state) for state in State if state is not State.IDLE}
-    keys |= {"diff": words("Diff"), "threshold": words("Threshold")}
-    return tag("figcaption", (tag("span", tag("i", class_=name), label) for name, label in keys.items()))
+def _to_check(story: Story, words: Words) -> Iterator[Markup]:
+    if (troubles := story.outcomes.troubles) is None:
+        return
+    for label, level, indexes in (
+        (words("Failed"), "error", troubles.failed),
+        (words("In doubt"), "error", troubles.doubtful),
+        (words("Skipped"), "warning", troubles.skipped),
+    ):
+        if indexes:
+            more = "…" * (len(indexes) > _MOST_LINKS)
+            yield tag("p", tag("b", label), map(_link, indexes[:_MOST_LINKS]), more, class_=f"notice links {level}")
 
 
-def _incidents(story: Story, words: Words) -> Markup:
-    if not story.incidents:
-        return tag("p", words("There were none."), class_="card faint")
+def _link(index: int) -> Markup:
+    return tag("a", f"#{index}", href=f"#message-{index}")
+
+
+def _incidents(incidents: Sequence[Incident], words: Words) -> Markup:
     rows = (
         tag(
-            "tr",
-            tag("td", clock(each.at), class_="faint"),
-            tag("td", tag("a", f"#{each.index}", href=f"#message-{each.index}")),
-            tag("td", words.of(each.phrase), class_=each.level),
+            "div",
+            tag("time", clock(each.at)),
+            _link(each.index),
+            tag("span", words.of(each.phrase), class_=f"what {each.level}"),
+            "" if each.lasted is None else tag("b", words("Paused for {length}", length=words.length(each.lasted))),
+            class_="incident",
         )
-        for each in story.incidents
+        for each in incidents
     )
-    return tag("div", tag("table", rows), class_="card")
+    return tag("div", rows, class_="card")
 
 
 def _calls(story: Story, words: Words) -> Markup:
@@ -107,38 +135,3 @@ def _calls(story: Story, words: Words) -> Markup:
         for call in story.calls.values()
     )
     return tag("div", tag("table", rows), class_="card")
-
-
-def _messages(story: Story, words: Words) -> Iterator[Markup]:
-    for index, text in enumerate(story.progress.job.messages, 1):
-        delivery = story.deliveries.get(index, Delivery())
-        outcome, level = _outcome(story, index, delivery, words)
-        times = [words("Sent {time}", time=clock(delivery.sent))] if delivery.sent else []
-        if delivery.sent and delivery.passed:
-            waited = duration(delivery.passed - delivery.sent)
-            times.append(words("Passed {time}, after {length}", time=clock(delivery.passed), length=waited))
-        captions = {"reference": words("Reference"), "live": words("At the end")}
-        facts = tag("b", str(index)), tag("span", outcome, class_=f"badge {level}"), tag("span", " · ".join(times))
-        yield tag(
-            "li",
-            # A browser drops one line break after <pre>, and it must not be the message's.
-            tag("div", tag("p", facts, class_="facts"), tag("pre", f"\n{text}"), class_="text"),
-            (_picture(delivery.pictures[slot], label) for slot, label in captions.items() if slot in delivery.pictures),
-            id=f"message-{index}",
-            class_="card",
-        )
-
-
-def _outcome(story: Story, index: int, delivery: Delivery, words: Words) -> tuple[str, str]:
-    if delivery.sent and index != story.progress.first:
-        return (words("Passed"), "good") if delivery.passed else (words("Sent, with no pass seen"), "warning")
-    if index < story.progress.first:
-        return words("Skipped"), "warning"
-    if index == story.progress.first and story.progress.doubt:
-        return words("May have been sent") if story.progress.doubt == "sent" else words("Pasted, not sent"), "error"
-    return words("Not sent"), "faint"
-
-
-def _picture(picture: Picture, caption: str) -> Markup:
-    png = base64.b64encode(mss.tools.to_png(picture.rgb, (picture.width, picture.height)) or b"").decode()
-    return tag("figure", tag("img", src=f"data:image/png;base64,{png}", alt=caption), tag("figcaption", caption))

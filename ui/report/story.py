@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 
 from engine.phrase import Phrase, say
-from engine.queue.commands import Finished, Passed, Sample, Started, State, Status
-from engine.queue.events import Done, Pause, Stop
+from engine.queue.commands import Finished, Interrupted, Passed, Retried, Sample, Started, State, Status
+from engine.queue.events import Done
 from engine.queue.ledger import Ledger, Progress
+from engine.queue.outcomes import Outcomes
 from ipc.asks import Answered, Called
-from ipc.messages import Envelope, Log, Picture
-from ipc.routes import Role
+from ipc.messages import Envelope, Picture, WindowPicture
 from ipc.trace.reader import Trace
+from ui.report.incidents import Incident, Incidents, in_words
 from ui.report.loop import LoopStory
 
 _MOST_SAMPLES = 2000
@@ -18,8 +19,15 @@ _MOST_SAMPLES = 2000
 @dataclass
 class Delivery:
     sent: float | None = None
+    """For the first time."""
     passed: float | None = None
+    paused_s: float = 0.0
+    history: list[tuple[float, Phrase]] = field(default_factory=list)
+    """Each interruption, and each new try."""
+    window: bytes = b""
+    """A PNG."""
     pictures: dict[str, Picture] = field(default_factory=dict)
+    """Those of the ROI."""
 
 
 @dataclass
@@ -28,14 +36,7 @@ class Span:
     index: int
     began: float
     ended: float
-
-
-@dataclass(frozen=True)
-class Incident:
-    at: float
-    level: str
-    index: int
-    phrase: Phrase
+    routine: bool
 
 
 @dataclass
@@ -52,6 +53,8 @@ class Story:
     began: float = 0.0
     ended: float = 0.0
     progress: Progress = field(default_factory=Progress)
+    outcomes: Outcomes = field(default_factory=Outcomes)
+    resends: int = 0
     finished: Finished | None = None
     """None if the trace just stops."""
     deliveries: dict[int, Delivery] = field(default_factory=dict)
@@ -73,15 +76,22 @@ def read_story(trace: Trace) -> Story:
         else:
             teller.break_off()
     teller.break_off()
-    teller.story.progress = teller.ledger.progress
-    return teller.story
+    story = teller.story
+    story.progress, story.outcomes, story.incidents = (
+        teller.ledger.progress,
+        teller.ledger.outcomes,
+        teller.incidents.all,
+    )
+    for span in story.spans:
+        if span.state is State.PAUSED:
+            story.deliveries.setdefault(span.index, Delivery()).paused_s += span.ended - span.began
+    return story
 
 
 class _Teller:
     def __init__(self, story: Story) -> None:
-        self.story, self.ledger = story, Ledger()
+        self.story, self.ledger, self.incidents = story, Ledger(), Incidents()
         self._status = Status()
-        self._open = False
         self._reference: Picture | None = None
         self._then: Picture | None = None
         self._stretch: list[tuple[float, Sample]] = []
@@ -93,21 +103,25 @@ class _Teller:
         if self._status.state is not State.IDLE:
             story.spans[-1].ended = at
         self.ledger.hear(message := envelope.message)
+        self.incidents.hear(envelope)
         story.loop.hear(message, at)
         match message:
             case Started(_, first):
-                self._status = Status(index=first)
-                if story.spans:
-                    self._incident("info", say("The run was continued."))
-                story.finished, self._open = None, True
+                self._status, story.finished = Status(index=first), None
             case Status(state, index):
-                if state is not State.IDLE and (state, index) != (self._status.state, self._status.index):
-                    story.spans.append(Span(state, index, at, at))
+                if state is not State.IDLE and _stage(message) != _stage(self._status):
+                    story.spans.append(Span(state, index, at, at, routine=not _is_held_up(message)))
                 self._status = message
             case Done(id) if gesture and gesture.id == id and gesture.step == "send":
-                self._delivery(gesture.index).sent = at
+                self._sent(self._delivery(gesture.index), at)
+            case Interrupted(index):
+                self._delivery(index).history.append((at, in_words(message)))
+            case Retried(index, how) if how != "resend":  # A resend counts once it has happened.
+                self._delivery(index).history.append((at, _retry_in_words(message)))
             case Passed(index, skipped=False):
                 self._delivery(index).passed = at
+            case WindowPicture(index, png):
+                self._delivery(index).window = png
             case Picture("then"):
                 self._then = message
             case Picture("now") if self._then:
@@ -123,29 +137,23 @@ class _Teller:
                 story.calls[id].ended, story.calls[id].error = at, error
             case Sample():
                 self._sample(at, message)
-            case Pause() if envelope.sender != Role.SUPERVISOR and self._status.state not in (State.IDLE, State.PAUSED):
-                self._incident("warning", say("Paused by the user."))
-            case Stop() if self._open:
-                self._incident("warning", _why_stopped(envelope.sender))
-            case Log(level="warning" | "error"):
-                self._incident(message.level, message.phrase)
-            case Finished(_, reason):
-                story.finished, self._open = message, False
-                if reason and all(each.phrase != reason for each in story.incidents[-3:]):
-                    self._incident("error", reason)
+            case Finished():
+                story.finished = message
 
     def break_off(self) -> None:
-        if self._open:
-            self._incident("error", say("The record stops here. holdcue was killed, lost power, or is still running."))
-        self._status, self._open = Status(), False
+        self.incidents.break_off()
+        self._status = Status()
         self.story.samples += _extremes(self._stretch)
         self._stretch = []
 
     def _delivery(self, index: int) -> Delivery:
         return self.story.deliveries.setdefault(index, Delivery())
 
-    def _incident(self, level: str, phrase: Phrase) -> None:
-        self.story.incidents.append(Incident(self.story.ended, level, self._status.index, phrase))
+    def _sent(self, delivery: Delivery, at: float) -> None:
+        if delivery.sent:
+            delivery.history.append((at, say("It was sent again.")))
+            self.story.resends += 1
+        delivery.sent, delivery.passed, delivery.window = delivery.sent or at, None, b""
 
     def _sample(self, at: float, sample: Sample) -> None:
         self._stretch.append((at, sample))
@@ -158,14 +166,22 @@ class _Teller:
                 self._stretch_length *= 2
 
 
+def _is_held_up(status: Status) -> bool:
+    return status.paused_by != "user" and status.reason is not None
+
+
+def _stage(status: Status) -> object:
+    return status.state, status.index, _is_held_up(status)
+
+
 def _extremes(points: list[tuple[float, Sample]]) -> list[tuple[float, Sample]]:
     ranked = sorted(points, key=lambda point: point[1].diff)
     return sorted(ranked[:1] + ranked[1:][-1:], key=lambda point: point[0])
 
 
-def _why_stopped(sender: str) -> Phrase:
-    if sender == Role.HOTKEY:
-        return say("Stopped with the hotkey.")
-    if sender == Role.SUPERVISOR:
-        return say("Stopped, because holdcue was closed or interrupted.")
-    return say("Stopped by the user.")
+def _retry_in_words(retried: Retried) -> Phrase:
+    if retried.how == "continue":
+        return say("holdcue asked the chat to continue.")
+    if retried.how == "button":
+        return say("holdcue clicked the chat's own button to go on.")
+    return say("The chat went on by itself.")

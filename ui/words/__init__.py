@@ -70,6 +70,8 @@ class Words:
         minutes, rest = divmod(round(seconds), 60)
         if minutes >= 60:
             return self("{hours} h {minutes} min", hours=minutes // 60, minutes=minutes % 60)
+        if minutes and not rest:
+            return self("{minutes} min", minutes=minutes)
         if minutes:
             return self("{minutes} min {seconds} s", minutes=minutes, seconds=rest)
         return self("{seconds} s", seconds=rest or f"{max(seconds, 0.1):.1f}")

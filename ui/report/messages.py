@@ -1,0 +1,96 @@
+"""The report's card for each message: its outcome, what happened to it, and the window at its end."""
+
+import base64
+from collections.abc import Iterator
+
+import mss.tools
+
+from engine.queue.outcomes import MessageOutcome
+from ipc.messages import Picture
+from ui.report.markup import Markup, tag
+from ui.report.story import Delivery, Story
+from ui.text import clock
+from ui.words import Words
+
+
+def cards(story: Story, words: Words) -> Iterator[Markup]:
+    for index, text in enumerate(story.progress.job.messages, 1):
+        delivery, outcome = story.deliveries.get(index, Delivery()), story.outcomes.of(index)
+        pasted = index == story.progress.first and story.progress.doubt == "pasted"
+        label, level, remark = _verdict(outcome, pasted, words)
+        times = tag("span", " · ".join(_times(delivery, words)))
+        facts = tag("p", tag("b", str(index)), tag("span", label, class_=f"badge {level}"), times, class_="facts")
+        yield tag(
+            "li",
+            tag(
+                "div",
+                facts,
+                tag(
+                    "pre", f"\n{text}"
+                ),  # A browser drops one line break after <pre>, and it must not be the message's.
+                tag("p", remark, class_=f"remark {level}") if remark else "",
+                _history(delivery, words),
+                class_="text",
+            ),
+            _pictures(delivery, words),
+            id=f"message-{index}",
+            class_="card",
+        )
+
+
+def figure(picture: Picture, caption: str) -> Markup:
+    png = mss.tools.to_png(picture.rgb, (picture.width, picture.height)) or b""
+    return tag("figure", _image(png, caption), tag("figcaption", caption))
+
+
+def _verdict(outcome: MessageOutcome, pasted: bool, words: Words) -> tuple[str, str, str]:
+    """The badge, its colour, and a sentence if the badge is not enough."""
+    match outcome.verdict:
+        case "answered":
+            return words("Answered"), "good", ""
+        case "sent":
+            return words("Sent"), "warning", words("The end of its reply was not seen.")
+        case "failed":
+            return words("Failed"), "error", words("The chat had it, and did not finish an answer.")
+        case "doubtful" if outcome.arrived:
+            return words("In doubt"), "error", words("The chat had it, but may not have answered. Look at the chat.")
+        case "doubtful":
+            return words("In doubt"), "error", words("It may or may not have reached the chat. Look at the chat.")
+        case "skipped" if outcome.arrived:
+            return words("Skipped"), "warning", words("The chat had it. Its reply was not waited for.")
+        case "skipped" if outcome.sends:
+            return words("Skipped"), "warning", words("Send was pressed, but the chat was not seen to take it.")
+        case "skipped":
+            return words("Skipped"), "warning", words("It was not sent.")
+    if pasted:
+        return words("Not sent"), "warning", words("It may still be in the input box.")
+    return words("Not sent"), "faint", ""
+
+
+def _times(delivery: Delivery, words: Words) -> Iterator[str]:
+    if delivery.sent:
+        yield words("Sent {time}", time=clock(delivery.sent))
+    if delivery.sent and delivery.passed:
+        yield words("Took {length}", length=words.length(delivery.passed - delivery.sent))
+    if delivery.paused_s:
+        yield words("Paused for {length}", length=words.length(delivery.paused_s))
+
+
+def _history(delivery: Delivery, words: Words) -> str:
+    rows = [tag("tr", tag("td", clock(at), class_="faint"), tag("td", words.of(what))) for at, what in delivery.history]
+    return tag("table", rows, class_="history") if rows else ""
+
+
+def _pictures(delivery: Delivery, words: Words) -> Iterator[Markup]:
+    if delivery.window:
+        caption = words("The window as the reply ended") if delivery.passed else words("The window when it was skipped")
+        # With the focus it grows, which needs no script.
+        yield tag("figure", _image(delivery.window, caption), tag("figcaption", caption), class_="window", tabindex=0)
+        return
+    for slot, caption in (("reference", words("Reference")), ("live", words("At the end"))):
+        if slot in delivery.pictures:
+            yield figure(delivery.pictures[slot], caption)
+
+
+def _image(png: bytes, description: str) -> Markup:
+    return tag("img", src=f"data:image/png;base64,{base64.b64encode(png).decode()}", alt=description)
