@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from tests.support import screen
 from tests.support.agent import code_of, once
-from tests.support.phone import Remote, chromium, phone
+from tests.support.phone import Remote, chromium, confirm, phone
 from tests.support.product import command, status
 from tests.support.waiting import eventually
 
@@ -102,8 +102,7 @@ def test_pair_watch_take_over_type_hand_back_and_lose_the_connection(chat, start
     expect(page.locator("#stale")).to_be_hidden()
     page.tap("#resume")
     chat.gets(3)
-    page.tap("#stop")
-    page.tap("#stop")
+    confirm(page, "#stop")
     expect(page.locator("#headline")).to_have_text("Stopped")
     trace = command("trace").stdout
     holders = [each["holder"] for each in map(json.loads, trace.splitlines()) if each["type"] == "controls"]

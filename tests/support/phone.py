@@ -64,3 +64,9 @@ def phone(browser, **options):
     page.errors = []
     page.on("pageerror", lambda error: page.errors.append(error))
     return page
+
+
+def confirm(page, button):
+    """Tap a button that asks first, and answer once it listens."""
+    page.tap(button)
+    page.tap(f"{button}.asking[aria-disabled=false]")

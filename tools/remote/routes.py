@@ -19,6 +19,7 @@ from starlette.staticfiles import StaticFiles
 from engine.failures import Code, Failure
 from engine.job import require_messages
 from engine.phrase import BadInput, Problem, say
+from engine.queue.events import SendAgain, Skip
 from ipc.link import Link
 from tools import control
 from tools.remote.access import Access
@@ -37,7 +38,13 @@ MOST_VIEWERS = 8
 _NEWS_EVERY_S = 0.2
 _MOST_KEYS = 500
 _UNWATCHED_S = 20.0
-_CONTROLS: dict[str, Callable[[Link], None]] = {"pause": control.pause, "resume": control.resume, "stop": control.stop}
+_CONTROLS: dict[str, Callable[[Link], None]] = {
+    "pause": control.pause,
+    "resume": control.resume,
+    "stop": control.stop,
+    "skip": lambda link: control.steer(link, Skip),
+    "again": lambda link: control.steer(link, SendAgain),
+}
 
 
 class Site:
@@ -108,7 +115,7 @@ class Site:
                 return refusal(403, "Only a link pairs.")
             return JSONResponse({"ok": True, "token": self._access.pair(held), "right": held.right})
         acts: dict[str, Callable[[], None]] = {
-            "add": lambda: self._steer(lambda link: control.add(link, _text(body))),
+            "add": lambda: self._steer(lambda link: control.add(link, _text(body)), body),
             "takeover": lambda: self._helm.take(held.id, _name(body)),
             "handback": lambda: self._helm.hand_back(held.id),
             "input": lambda: self._helm.operate(held.id, body),
@@ -119,14 +126,19 @@ class Site:
         if (once := (held.id, request.headers.get("idempotency-key", "")[:64])) not in self._begun:
             self._begun.extend([once] if once[1] else [])
             try:
-                await run_in_threadpool(acts.get(action) or (lambda: self._steer(_CONTROLS[action])))
+                await run_in_threadpool(acts.get(action) or (lambda: self._steer(_CONTROLS[action], body)))
             except Problem:
                 self._begun = deque((each for each in self._begun if each != once), _MOST_KEYS)
                 raise
         return JSONResponse({"ok": True})
 
-    def _steer(self, act: Callable[[Link], None]) -> None:
+    def _steer(self, act: Callable[[Link], None], body: dict[str, Any]) -> None:
+        """A request may name the run and the message that it was meant for, in case it comes late."""
         with control.joined(self._follower.find().run) as link:
+            if body.get("run", link.board.run) != link.board.run:
+                raise Problem(say("That was meant for a run that has ended, so nothing was done."))
+            if body.get("index", index := link.board.status.index) != index:
+                raise Problem(say("The run has moved on to message {index}, so nothing was done.", index=index))
             act(link)
 
 

@@ -3,6 +3,7 @@
 import base64
 import functools
 import io
+import time
 import zlib
 from dataclasses import dataclass
 
@@ -10,7 +11,9 @@ import msgspec
 from PIL import Image, ImageDraw
 
 from engine.queue.commands import State
+from engine.queue.outcomes import listed
 from ipc.board import Board
+from ipc.json_fields import troubles_json
 from ipc.messages import Picture
 from ui.text import clock, status_json
 from ui.words import Words
@@ -34,10 +37,12 @@ def state(board: Board, live: bool, words: Words, had: Had, *, alone: bool) -> d
     ended = loop or board.finished
     reason = (ended and ended.reason) or status.reason
     headline, tone = (words("Idle"), "") if alone and not live else _headline(board, live, words)
+    troubles = board.finished.troubles if board.finished else None
     marks = {slot: f"{zlib.crc32(each.rgb):x}" for slot, each in board.pictures.items()}
     lines = [each for each in board.log if round(each.at * 1e6) > had.log][-_LOG_LINES:]
     return {
         **status_json(loop or status),
+        **troubles_json(troubles),
         "run": board.run,
         "live": live,
         "running": live and (board.running or board.looping),
@@ -50,6 +55,9 @@ def state(board: Board, live: bool, words: Words, had: Had, *, alone: bool) -> d
         else f"{status.index}/{status.total}" * bool(status.total),
         "current": (loop.goal if loop else "".join(board.messages[status.index - 1 : status.index]))[:_TEXT_CHARS],
         "reason": words.of(reason) if reason else None,
+        "remarks": [*map(words.of, listed(troubles)), *_advice(board, words)],
+        # The phone's clock may differ from ours.
+        "resumes_in_s": max(status.resumes_at - time.time(), 0) if live and status.resumes_at else None,
         "holder": board.controls.who if taken else None,
         "repeats": msgspec.to_builtins(loop.repeats) if loop else [],
         "marks": marks,
@@ -69,6 +77,9 @@ def state(board: Board, live: bool, words: Words, had: Had, *, alone: bool) -> d
 
 
 def _headline(board: Board, live: bool, words: Words) -> tuple[str, str]:
+    if board.finished and board.finished.troubles and not board.loop:
+        tone = "error" if board.finished.outcome == "failed" else "warning"
+        return words.ending(board.finished, brief=True), tone
     ended = board.loop or board.finished
     if ended and ended.outcome:
         return words.outcome(ended.outcome), {"completed": "good", "stopped": "warning", "failed": "error"}[
@@ -78,7 +89,16 @@ def _headline(board: Board, live: bool, words: Words) -> tuple[str, str]:
         return words("holdcue is not running."), "error" if board.run else ""
     if board.loop:
         return (words("Paused"), "warning") if board.loop.paused else (words.phase(board.loop.phase), "")
-    return words.state(board.status.state), "warning" if board.status.state is State.PAUSED else ""
+    return words.status(board.status), "warning" if board.status.state is State.PAUSED else ""
+
+
+def _advice(board: Board, words: Words) -> list[str]:
+    """For a pause that has no reason of its own."""
+    if board.status.state is not State.PAUSED or board.status.reason:
+        return []
+    if board.status.paused_by == "guard":
+        return [words("holdcue is checking the window before it goes on.")]
+    return [words("A person paused the run. Tap Resume to go on.")]
 
 
 def _url(picture: Picture) -> str:
@@ -104,6 +124,17 @@ def labels(words: Words) -> dict[str, str]:
         "resume": words("Resume"),
         "stop": words("Stop"),
         "sure": words("Really stop?"),
+        "skip": words("Skip"),
+        "again": words("Send again"),
+        "surely": words("Sure?"),
+        "tryNow": words("Try now"),
+        "goesOn": words("Goes on in {time}"),
+        "cancel": words("Cancel"),
+        "pauseLate": words("Pause has not got through yet. It is being tried again while this page is open."),
+        "stopLate": words("Stop has not got through yet. It is being tried again while this page is open."),
+        "unanswered": words("No answer came, so that may not have been done."),
+        "stillPaused": words("The run was paused before you took over, so it stays paused. Tap Resume to go on."),
+        "keptControl": words("That link only views. This phone keeps the control that it has."),
         "add": words("Add"),
         "prompt": words("Add a message"),
         "correction": words("A correction, to be read when you resume"),

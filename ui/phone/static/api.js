@@ -7,6 +7,7 @@ export class Refused extends Error {
 }
 
 export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
+export const newKey = () => Math.random().toString(36).slice(2);
 export const isPaired = () => Boolean(localStorage.token);
 
 export async function call(path, { body, key = "", secret = localStorage.token, patienceMs = 20000 } = {}) {
@@ -18,11 +19,25 @@ export async function call(path, { body, key = "", secret = localStorage.token, 
   });
   if (response.ok) return response;
   const answer = await response.json().catch(() => null); // A tunnel has error pages of its own.
-  if (answer && response.status === 401 && secret === localStorage.token) localStorage.removeItem("token");
-  throw new Refused(response.status, answer?.error?.message ?? response.statusText);
+  if (!answer) throw new Error(response.statusText);
+  if (response.status === 401 && secret === localStorage.token) localStorage.removeItem("token");
+  throw new Refused(response.status, answer.error?.message ?? response.statusText);
 }
 
+// Gives false if the link only views and the phone has control, which it then keeps.
 export async function pair(link) {
   const response = await call("pair", { body: {}, secret: encodeURIComponent(link.split("#").pop().trim()) });
-  localStorage.token = (await response.json()).token;
+  const { token, right } = await response.json();
+  if (right !== "control" && isPaired() && (await hasControl())) return false;
+  localStorage.token = token;
+  return true;
+}
+
+async function hasControl() {
+  try {
+    return (await (await call("state")).json()).right === "control";
+  } catch (error) {
+    if (error.status) return false;
+    throw error;
+  }
 }

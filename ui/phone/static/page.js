@@ -1,5 +1,7 @@
 // The page: it follows the run's state, and turns taps into requests. Text is only ever set as text.
-import { call, isPaired, pair, sleep } from "./api.js";
+import { call, isPaired, newKey, pair, sleep } from "./api.js";
+import { confirming } from "./confirm.js";
+import { Orders } from "./orders.js";
 import { Viewer } from "./viewer.js";
 
 const STALE_MS = 5000;
@@ -20,6 +22,9 @@ let broken = false;
 let lastLine = 0;
 let lastPoint = null;
 let toasting;
+let pausedBeforeTakeover = false;
+
+const orders = new Orders(draw, (error) => toast(error.message));
 
 const viewer = new Viewer($("picture"), ({ slow, trouble }) => {
   const at = lastPoint && `(${lastPoint.x}, ${lastPoint.y})`;
@@ -38,6 +43,22 @@ function toast(text) {
   toasting = setTimeout(() => ($("toast").hidden = true), 4000);
 }
 
+function duration(seconds) {
+  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60].slice(seconds < 3600 ? 1 : 0);
+  return parts.map((part, at) => String(part).padStart(at ? 2 : 1, "0")).join(":");
+}
+
+function drawReason(mine, age) {
+  const holder = state.holder !== null && (mine ? words.yours : say("holder", { who: state.holder }));
+  const own = [state.reason, ...state.remarks].filter(Boolean).join("\n");
+  const text = holder || (pausedBeforeTakeover && state.held && !state.reason ? words.stillPaused : own);
+  if ($("reason").textContent !== text) $("reason").textContent = text; // Or a screen reader would repeat it.
+  const left = Math.max(Math.ceil(state.resumes_in_s - age / 1000), 0);
+  $("countdown").hidden = state.resumes_in_s === null;
+  $("countdown").textContent = say("goesOn", { time: duration(left) });
+  Object.assign($("why"), { hidden: !text && $("countdown").hidden, className: state.tone });
+}
+
 function draw() {
   const age = Date.now() - heard;
   const stale = isPaired() && (broken || (state !== null && age > STALE_MS));
@@ -46,6 +67,8 @@ function draw() {
   document.body.classList.toggle("stale", stale);
   $("stale").hidden = !stale;
   $("stale").textContent = state ? say("stale", { seconds: Math.round(age / 1000) }) : words.connecting;
+  $("order").hidden = !orders.waiting?.late;
+  $("orderText").textContent = orders.waiting?.action === "stop" ? words.stopLate : words.pauseLate;
   if (!state) return;
   const mine = state.mine && state.holder !== null && !stale;
   document.body.classList.toggle("mine", mine);
@@ -53,17 +76,18 @@ function draw() {
   $("progress").textContent = state.progress;
   $("bar").value = state.outcome === "completed" ? 1 : Math.max(state.index - 1, 0) / Math.max(state.total, 1);
   $("current").textContent = state.current;
-  const holder = state.holder !== null && (mine ? words.yours : say("holder", { who: state.holder }));
-  Object.assign($("reason"), { textContent: holder || state.reason || "", className: state.tone });
+  drawReason(mine, age);
   $("viewOnly").hidden = state.right === "control";
   all(".steering").forEach((each) => (each.hidden = state.right !== "control"));
   // Pause and Stop are worth trying even on a bad link.
-  $("pause").disabled = state.holder === null && (!state.running || state.held);
+  $("pause").disabled = state.holder === null && (!state.running || (state.held && !stale));
   $("stop").disabled = !state.live;
   $("resume").disabled = stale || !state.running || state.state !== "Paused" || state.holder !== null;
+  $("resume").textContent = state.resumes_in_s === null ? words.resume : words.tryNow;
+  $("skip").disabled = $("again").disabled = stale || !state.running || Boolean(state.loop) || state.holder !== null;
   $("add").disabled = stale || !state.running;
   $("takeover").disabled = stale || !state.live || state.holder !== null;
-  $("takeover").hidden ||= mine;
+  $("takeover").hidden = mine;
   $("handback").hidden = $("helm").hidden = !mine;
   $("text").placeholder = state.loop ? words.correction : words.prompt;
   $("drift").hidden = !(state.marks.then && state.marks.now);
@@ -75,6 +99,7 @@ function take(news) {
   if (state && news.run !== state.run) $("log").replaceChildren();
   if (news.reason && news.reason !== state?.reason) navigator.vibrate?.(200);
   if (!state && news.watch) watch("screen");
+  if (!news.held && news.holder === null) pausedBeforeTakeover = false;
   [state, heard, broken] = [news, Date.now(), false];
   for (const [slot, url] of Object.entries(news.pictures)) $(slot).src = url;
   for (const { at, clock, level, text } of news.log) {
@@ -110,7 +135,7 @@ async function act(action, body = {}, key = "") {
     await call(action, { body, key });
     return true;
   } catch (error) {
-    toast(error.status ? error.message : key ? words.unsure : words.connecting);
+    toast(error.status ? error.message : key ? words.unsure : words.unanswered);
     return false;
   }
 }
@@ -137,7 +162,11 @@ function tap(event, button) {
 }
 
 async function pairWith(link) {
-  await pair(link).catch((error) => toast(error.status === 401 ? words.expired : error.message));
+  try {
+    if (!(await pair(link))) toast(words.keptControl);
+  } catch (error) {
+    toast(error.status === 401 ? words.expired : error.status ? error.message : words.unanswered);
+  }
   draw();
 }
 
@@ -149,22 +178,32 @@ async function pairByAddress() {
 
 function onSubmit(form, field, send) {
   let key = ""; // The same for as long as the text is, so that sending it again is safe.
-  $(field).oninput = () => (key = Math.random().toString(36).slice(2));
+  let busy = false; // A second tap must not send it twice.
+  $(field).oninput = () => (key = newKey());
   $(form).onsubmit = async (event) => {
     event.preventDefault();
-    if (event.submitter) event.submitter.inert = true; // A second tap must not send it twice.
-    if (await send($(field).value, key)) $(field).value = "";
-    if (event.submitter) event.submitter.inert = false;
+    if (busy) return;
+    const text = $(field).value;
+    $(form).ariaBusy = busy = true;
+    // Only what was sent goes. On a slow link the user has typed on meanwhile.
+    if ((await send(text, key)) && $(field).value.startsWith(text)) $(field).setRangeText("", 0, text.length, "preserve");
+    $(form).ariaBusy = busy = false;
   };
 }
 
-for (const action of ["pause", "resume", "handback"]) $(action).onclick = () => act(action);
-$("stop").onclick = () => {
-  if ($("stop").textContent === words.sure) act("stop");
-  $("stop").textContent = $("stop").textContent === words.sure ? words.stop : words.sure;
-  setTimeout(() => ($("stop").textContent = words.stop), 3000);
+for (const action of ["resume", "handback"]) $(action).onclick = () => act(action);
+$("pause").onclick = () => orders.give("pause", state.run);
+$("cancel").onclick = () => orders.cancel();
+confirming($("stop"), words.sure, ({ run } = state) => () => orders.give("stop", run));
+for (const action of ["skip", "again"]) {
+  confirming($(action), words.surely, ({ run, index } = state) => () => act(action, { run, index }));
+}
+$("takeover").onclick = async () => {
+  const held = state.held;
+  if (!(await act("takeover", { who: words.phone }))) return;
+  pausedBeforeTakeover = held;
+  if (!viewer.view) watch("window");
 };
-$("takeover").onclick = async () => (await act("takeover", { who: words.phone })) && !viewer.view && watch("window");
 all("[data-view]").forEach((each) => (each.onclick = () => watch(each.dataset.view)));
 $("zoom").onclick = () => $("viewer").classList.toggle("zoomed");
 $("picture").onclick = (event) => tap(event, "left");
@@ -179,6 +218,6 @@ onSubmit("pairing", "link", async (link) => (await pairWith(link), true));
 addEventListener("hashchange", pairByAddress);
 
 await pairByAddress();
-setInterval(draw, 1000);
+setInterval(draw, 500);
 draw();
 follow();

@@ -1,5 +1,5 @@
 // Keeps the page's own files, so that it opens with no connection and can say so. Nothing of a run is kept.
-const FILES = ["./", "page.css", "page.js", "api.js", "viewer.js", "words.json", "icon-192.png"];
+const FILES = ["./", "page.css", "page.js", "api.js", "viewer.js", "orders.js", "confirm.js", "words.json", "icon-192.png"];
 
 addEventListener("install", (event) => event.waitUntil(caches.open("page").then((cache) => cache.addAll(FILES))));
 addEventListener("fetch", (event) => {
