@@ -16,6 +16,7 @@ from ui.panel.drafts import Drafts
 from ui.panel.entries import Entries
 from ui.panel.file_page import FilePage
 from ui.panel.frame import Frame
+from ui.panel.interruptions_page import InterruptionsPage
 from ui.panel.log_view import LogView
 from ui.panel.loop_page import LoopPage
 from ui.panel.message_list import MessageList
@@ -24,6 +25,7 @@ from ui.panel.options import PanelOptions
 from ui.panel.outside_editor import OutsideEditor
 from ui.panel.pace import Pace
 from ui.panel.queue_page import draw_queue
+from ui.panel.rule_page import RulePage
 from ui.panel.running_page import RunningPage
 from ui.panel.setup_page import SetupPage
 from ui.panel.tools_page import draw_tools
@@ -45,6 +47,8 @@ class Panel:
         self._messages = MessageList(canvas, self._edit_outside)
         self._setup = SetupPage(canvas, self._model, self._messages)
         self._files = FilePage(canvas, self._model)
+        self._interruptions = InterruptionsPage(canvas, self._model)
+        self._rule = RulePage(canvas, self._model)
         self._log = LogView(canvas)
         self._running = RunningPage(canvas, self._model, self._log)
         self._loop = LoopPage(canvas, self._model, self._log)
@@ -79,7 +83,7 @@ class Panel:
     def _arrange(self) -> None:
         model, given = self._model, self._options.job
         match model.page:
-            case Page.SETUP | Page.OPENING | Page.SAVING:
+            case Page.SETUP | Page.OPENING | Page.SAVING | Page.INTERRUPTIONS | Page.SCREEN_RULE:
                 self._frame.roomy()
             case Page.ASIDE if self._frame.aside():
                 model.tend_errand()
@@ -106,6 +110,10 @@ class Panel:
                 self._setup.draw(width, height)
             case Page.OPENING | Page.SAVING:
                 self._files.draw(width, height)
+            case Page.INTERRUPTIONS:
+                self._interruptions.draw(width, height)
+            case Page.SCREEN_RULE:
+                self._rule.draw(model.rule_form, width, height)
             case Page.RUNNING if model.queue.open and model.queue.entries:
                 draw_queue(self._canvas, model, self._messages, model.queue.entries)
             case Page.RUNNING:
@@ -135,7 +143,7 @@ class Panel:
         typing = model.page not in (Page.RUNNING, Page.TOOLS, Page.LOOP)
         self._pace.drew(began, activity, stirred=self._canvas.stirred)
         if not self._canvas.unfinished:
-            self._pace.rest(began, typing=typing)
+            self._pace.rest(began, typing=typing, counting=model.board.status.resumes_at is not None)
 
 
 def show(link: Link, options: PanelOptions, gone: Callable[[], bool] = lambda: False) -> None:

@@ -1,4 +1,4 @@
-"""Settings that came with a job and have no control of their own. Each shows as a button that removes it."""
+"""Settings in force that have no control on the first page. Each shows as a button that removes it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ _UNSHOWN: dict[RuleName, tuple[str, ...]] = {
     "auto": ("start_timeout_s",),
     "ready": ("start_timeout_s",),
     "change": ("hits",),
-    "settle": (),
+    "settle": ("start_timeout_s",),
 }
 
 
@@ -32,8 +32,12 @@ def in_force(job: Job, words: Words) -> Iterator[Extra]:
         yield Extra("guard", words("The guard is off"), structs.replace(job, guard=True))
     if job.drift:
         yield Extra("drift", words("Pauses on drift"), structs.replace(job, drift=False))
+    if not job.interruptions and job.hold.rule != "change":
+        yield Extra("interruptions", words("Limits and errors are ignored"), structs.replace(job, interruptions=True))
+    if not job.pictures:
+        yield Extra("pictures", words("No pictures of the window"), structs.replace(job, pictures=True))
     if job.rules:
-        texts = ", ".join(rule.when_text for rule in job.rules[:5])
+        texts = ", ".join(rule.when for rule in job.rules[:5])
         label = words("Screen rules ({count}): {texts}", count=len(job.rules), texts=texts)
         yield Extra("rules", label, structs.replace(job, rules=()))
     if job.on_event:

@@ -1,21 +1,24 @@
 """The top of the compact layout: the state, the progress, and the message under way."""
 
 import math
+import time
 
 import dearpygui.dearpygui as dpg
 
 from engine.phrase import Phrase
 from engine.queue.commands import State
+from engine.queue.outcomes import listed
 from ipc.board import Board
 from ui.look.canvas import Canvas
 from ui.look.theme import ACCENT, BAD, FAINT, GOOD, INK, RAISED, WARN, Colour, Size
 from ui.panel.compact import EDGE, INNER
+from ui.text import clock, duration
 from ui.words import Words
 
 
 class Headline:
-    def __init__(self, canvas: Canvas) -> None:
-        self._canvas = canvas
+    def __init__(self, canvas: Canvas, *, live: bool = True) -> None:
+        self._canvas, self._live = canvas, live
         self._bar: object = None
 
     def _headline(self, board: Board, words: Words) -> tuple[str, Colour]:
@@ -25,10 +28,17 @@ class Headline:
             return words("Having a first look"), ACCENT
         if board.status.state is State.COUNTDOWN:
             return words("Starting in {seconds}", seconds=max(math.ceil(board.status.countdown_s), 1)), ACCENT
+        if board.status.resumes_at and self._live:
+            left = max(math.ceil(board.status.resumes_at - time.time()), 0)
+            return words("Goes on in {time}", time=duration(left)), WARN
+        if board.status.resumes_at:
+            return words("Goes on at {time}", time=clock(board.status.resumes_at)), WARN
         if board.running:
-            return words.state(board.status.state), WARN if board.status.state is State.PAUSED else INK
+            return words.status(board.status), WARN if board.status.state is State.PAUSED else INK
         if board.finished is None:
             return words("Starting up..."), FAINT
+        if board.finished.troubles:
+            return words.ending(board.finished, brief=True), BAD if board.finished.outcome == "failed" else WARN
         return {
             "completed": (words("Idle, all sent"), GOOD),
             "stopped": (words("Idle, stopped"), WARN),
@@ -50,6 +60,9 @@ class Headline:
         pane = canvas.pane("now", "main", (EDGE, 57, INNER, height), "bare")
         if trouble := trouble or (board.finished.reason if board.finished else None):
             canvas.text("now.text", pane, 0, 0, words.of(trouble), colour=BAD, size="small", wrap=INNER)
+        elif board.finished and board.finished.troubles:
+            line = " · ".join(map(words.of, listed(board.finished.troubles)))
+            canvas.text("now.text", pane, 0, 0, line, colour=WARN, size="small", wrap=INNER)
         elif board.controls.holder != "automation":
             line = words("{who} has the controls. Pause or Stop takes them away.", who=board.controls.who)
             canvas.text("now.text", pane, 0, 0, line, colour=WARN, size="small", wrap=INNER)

@@ -31,6 +31,7 @@ from ui.panel.entries import Entries
 from ui.panel.errands import Errand, taught
 from ui.panel.options import PanelOptions
 from ui.panel.queue_edit import QueueEdit
+from ui.panel.rule_form import RuleForm
 from ui.words import Words, system_language
 
 _PASTE_CHORDS = (None, "ctrl+shift+v", "shift+insert")
@@ -48,6 +49,8 @@ class Page(Enum):
     UNFINISHED = auto()
     OPENING = auto()
     SAVING = auto()
+    INTERRUPTIONS = auto()
+    SCREEN_RULE = auto()
 
 
 class Model:
@@ -57,6 +60,7 @@ class Model:
         job = options.job or draft.job
         if options.prompts_only:  # A prompt file has no settings, so the last ones hold.
             job = Job(job.messages, timing=draft.job.timing, hold=draft.job.hold, looks=draft.job.looks)
+            job = structs.replace(job, interruptions=draft.job.interruptions, pictures=draft.job.pictures)
         self.page = Page.UNFINISHED if options.offer else Page.SETUP
         if options.attached and self.board.tools.clients:
             self.page = Page.TOOLS
@@ -73,6 +77,7 @@ class Model:
         self.words = Words(draft.language or system_language())
         self.runs_seen = int(self.board.running)
         self.last_call = ""
+        self.rule_form = RuleForm(0)
         self._confirmed = False
         self._language = draft.language
         self._origin, self._given_offer = options.origin, options.offer
@@ -243,6 +248,10 @@ class Model:
         else:
             sendable([*self.entries.texts, *job.messages])
             self.entries.extend(job.messages)
+
+    def edit_rule(self, form: RuleForm) -> None:
+        self.rule_form = form
+        self.show(Page.SCREEN_RULE)
 
     def choose(self, **hold: object) -> None:
         self.settings = self.settings.with_hold(**hold)

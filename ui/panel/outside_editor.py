@@ -38,10 +38,9 @@ class OutsideEditor:
                 old.unlink()
             write_whole(path, text.encode("utf-8-sig" if sys.platform == "win32" else "utf-8"))
             self._lent[path] = _Lent(entries, text, entries.selected, _stamp(path))
-            _launch(path)
         except (OSError, ValueError) as error:
-            return say("No editor could be opened: {reason}. Name one in HOLDCUE_EDITOR.", reason=reason_of(error))
-        return None
+            return _no_editor(error)
+        return open_in_editor(path)
 
     def collect(self) -> None:
         """Take whatever has been saved."""
@@ -56,6 +55,19 @@ class OutsideEditor:
             text = text if lent.text.endswith("\n") else text.removesuffix("\n")  # Editors add one.
             lent.position = lent.entries.rewrite(lent.position, lent.text, text)
             lent.text, lent.stamp = text, stamp
+
+
+def open_in_editor(path: Path) -> Phrase | None:
+    """Returns what went wrong."""
+    try:
+        _launch(path)
+    except (OSError, ValueError) as error:
+        return _no_editor(error)
+    return None
+
+
+def _no_editor(error: Exception) -> Phrase:
+    return say("No editor could be opened: {reason}. Name one in HOLDCUE_EDITOR.", reason=reason_of(error))
 
 
 def _stamp(path: Path) -> tuple[int, int]:

@@ -12,6 +12,8 @@ _QUICK_FOR_S = 2.0
 _NEWS_S = 1 / 8
 _LOOK_EVERY_S = 1 / 4
 _ROUTINE_S = 1 / 2
+_COUNTING_S = 0.9
+"""While a countdown shows, so that it misses no second."""
 _IDLE_S = 2.0
 _TOGETHER_S = 0.005
 """A sample's line of the log comes a moment after it, and is not to need a second frame."""
@@ -41,11 +43,11 @@ class Pace:
         if stirred or activity != self._activity:
             self._activity, self._quick_until = activity, began + _QUICK_FOR_S
 
-    def rest(self, began: float, *, typing: bool) -> None:
+    def rest(self, began: float, *, typing: bool, counting: bool = False) -> None:
         """A page for `typing` must show the first key sooner than one that only has buttons."""
         # The log scrolls to a new line only in the frame after it.
         quick = began < self._quick_until or (self._log_grew and not self._followed_up)
-        self._gap = _NEWS_S if self._log_grew else _IDLE_S
+        self._gap = _NEWS_S if self._log_grew else _COUNTING_S if counting else _IDLE_S
         self._followed_up, self._log_grew = quick, False
         time.sleep(max(began + (_QUICK_S if quick else _NEWS_S) - time.monotonic(), 0))
         while not quick and (left := began + self._gap - time.monotonic()) > 0:

@@ -26,7 +26,7 @@ def show(playback: Playback, monitor: Monitor) -> None:
     dpg.configure_app(manual_callback_management=True)
     theme, words = Theme(monitor.scale), Words(system_language())
     canvas = Canvas(theme)
-    headline, scope, log = Headline(canvas), Scope(canvas), LogView(canvas)
+    headline, scope, log = Headline(canvas, live=False), Scope(canvas), LogView(canvas)
     viewport = open_viewport("holdcue replay", resizable=False, clear_color=PAGE)
     viewport.move(Rect(monitor.work_area.x + 100, monitor.work_area.y + 100, theme.px(WIDTH), theme.px(HEIGHT)))
     viewport.show()

@@ -84,7 +84,8 @@ class RunningPage:
         if canvas.button("stop", "main", stop, words("Stop"), style="danger", on_press=True):
             model.link.send(Stop())
         # This one must wait: the run would move the pointer while the user still holds the button.
-        if canvas.button("resume", "main", resume, words("Resume"), style="primary", enabled=paused and ours):
+        label = words("Try now") if model.board.status.resumes_at else words("Resume")
+        if canvas.button("resume", "main", resume, label, style="primary", enabled=paused and ours):
             model.link.send(Resume())
 
     def _draw_extras(self, y: float) -> None:

@@ -31,6 +31,7 @@ class SetupPage:
             draw_permissions(self._canvas, self._model, (_EDGE, y + 10, inner, 132 + waiting_card.HEIGHT))
         else:
             self._heading("waiting", y + 10, 2, self._model.words("Waiting for each reply"), True)
+            self._draw_way_to_interruptions(inner, y + 8)
             self._waiting.draw(_EDGE, y + 38, inner)
             self._draw_target(inner, y + 48 + waiting_card.HEIGHT)
         extras.draw(_EDGE, y + 150 + waiting_card.HEIGHT)
@@ -59,6 +60,12 @@ class SetupPage:
         self._canvas.text(f"{name}.step", "main", _EDGE, y, str(number), colour=GOOD if done else ACCENT, size="strong")
         self._canvas.text(f"{name}.title", "main", _EDGE + 18, y, title, size="strong")
         return _EDGE + 18 + self._canvas.theme.width_of(title, "strong")
+
+    def _draw_way_to_interruptions(self, inner: float, y: float) -> None:
+        label = self._model.words("Interruptions and screen rules") + "..."
+        size = self._canvas.button_width(label, "small")
+        if self._canvas.button("more", "main", (_EDGE + inner - size, y, size, 26), label, style="quiet", size="small"):
+            self._model.show(Page.INTERRUPTIONS)
 
     def _draw_messages(self, inner: float, bottom: float) -> None:
         canvas, entries, words = self._canvas, self._model.entries, self._model.words

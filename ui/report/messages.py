@@ -18,7 +18,7 @@ def cards(story: Story, words: Words) -> Iterator[Markup]:
         delivery, outcome = story.deliveries.get(index, Delivery()), story.outcomes.of(index)
         pasted = index == story.progress.first and story.progress.doubt == "pasted"
         label, level, remark = _verdict(outcome, pasted, words)
-        times = tag("span", " · ".join(_times(delivery, words)))
+        times = (tag("span", each) for each in _times(delivery, words))
         facts = tag("p", tag("b", str(index)), tag("span", label, class_=f"badge {level}"), times, class_="facts")
         yield tag(
             "li",

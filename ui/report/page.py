@@ -84,7 +84,7 @@ def _header(story: Story, words: Words, count: str, verdict: str, level: str) ->
         "header",
         tag("p", f"holdcue · {story.name}", class_="faint"),
         tag("h1", count, tag("span", verdict, class_=f"badge {level}")),
-        tag("p", " · ".join(facts), class_="faint"),
+        tag("p", (tag("span", each) for each in facts), class_="totals faint"),
         (tag("p", words.of(reason), class_="notice") for reason in reasons if reason),
         _to_check(story, words),
     )

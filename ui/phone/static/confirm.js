@@ -2,6 +2,12 @@
 const BREAK_MS = 600;
 const OFFER_MS = 4000;
 
+// It takes no tap for that long.
+export function rest(button) {
+  button.inert = true;
+  setTimeout(() => (button.inert = false), BREAK_MS);
+}
+
 // `prepare` is called at the first tap, and gives what the second will do.
 export function confirming(button, question, prepare) {
   const label = button.textContent;

@@ -1,6 +1,6 @@
 // The page: it follows the run's state, and turns taps into requests. Text is only ever set as text.
 import { call, isPaired, newKey, pair, sleep } from "./api.js";
-import { confirming } from "./confirm.js";
+import { confirming, rest } from "./confirm.js";
 import { Orders } from "./orders.js";
 import { Viewer } from "./viewer.js";
 
@@ -191,14 +191,17 @@ function onSubmit(form, field, send) {
   };
 }
 
-for (const action of ["resume", "handback"]) $(action).onclick = () => act(action);
+$("resume").onclick = () => act("resume");
 $("pause").onclick = () => orders.give("pause", state.run);
 $("cancel").onclick = () => orders.cancel();
 confirming($("stop"), words.sure, ({ run } = state) => () => orders.give("stop", run));
 for (const action of ["skip", "again"]) {
   confirming($(action), words.surely, ({ run, index } = state) => () => act(action, { run, index }));
 }
+// These two take each other's place, so the second half of a double tap would undo the first.
+$("handback").onclick = () => (rest($("takeover")), act("handback"));
 $("takeover").onclick = async () => {
+  rest($("handback"));
   const held = state.held;
   if (!(await act("takeover", { who: words.phone }))) return;
   pausedBeforeTakeover = held;
