@@ -1,13 +1,15 @@
 """`holdcue stop` at any moment after `holdcue run`."""
 
 import json
+import subprocess
+import sys
 
 import psutil
 import pytest
 
 from engine.job import Timing
 from tests.support.product import command
-from tests.support.waiting import eventually
+from tests.support.waiting import LIMIT_S, eventually
 
 AT_ONCE = Timing(countdown_s=0)
 
@@ -44,3 +46,24 @@ def test_a_run_that_was_killed_while_starting_is_not_running(chat, start, home):
     freeze_while_starting(product, home).kill()
     product.process.wait()
     assert "not running" in command("stop").stderr and not list(home.glob("runs/*.starting"))
+
+
+def test_a_stop_between_ready_and_the_launchers_start_calls_the_run_off(chat):
+    launcher = """if True:
+        import sys
+        from pathlib import Path
+        from engine.files import jobs
+        from engine.queue.events import Start, Stop
+        from tools import following, launch
+
+        def drive(link):
+            following.await_ready(link)
+            link.send(Stop())
+            following.follow(link, Start(jobs.load(Path(sys.argv[1])).job), json=True, stay=False)
+
+        sys.exit(launch.launch("ctrl+shift+f12", None, drive, starts=True))
+    """
+    job = chat.job("one", timing=AT_ONCE)
+    ended = subprocess.run([sys.executable, "-c", launcher, job], capture_output=True, timeout=LIMIT_S)
+    assert (ended.returncode, json.loads(ended.stdout)) == (3, {"event": "done", "outcome": "stopped"})
+    assert chat.look() and not chat.of("click")

@@ -6,10 +6,10 @@ import time
 from engine.files import jobs
 from engine.geometry import Point, Rect
 from engine.job import Hold, Job
-from engine.phrase import say
+from engine.phrase import Phrase, say
 from engine.queue.commands import Finished, Started, State, Status, Troubles
 from engine.queue.events import Resume
-from engine.screen_rule import ScreenRule
+from engine.screen_rule import MOST_RULES, ScreenRule
 from engine.target import Target
 from ipc.home import wordings_file
 from tests.support.bus import expect
@@ -69,6 +69,18 @@ def test_screen_rules_are_added_edited_moved_and_removed(start, shot, tmp_path, 
     shot("rule-form-chinese")
 
 
+def test_the_last_of_a_hundred_rules_can_be_reached(start, shot, tmp_path):
+    rules = tuple(ScreenRule(f"Notice {number} " + "is long " * 20, pause=True) for number in range(MOST_RULES))
+    (tmp_path / "job.toml").write_text(jobs.dumps(Job(("one",), rules=rules)), encoding="utf-8")
+    panel = start("run", tmp_path / "job.toml", probed=True).window()
+    panel.click("more")
+    assert not panel.widget("rules.add")["enabled"]
+    panel.scroll("rules.0.edit", 90)
+    shot("interruptions-many")
+    panel.click("rules.99.edit")
+    panel.shows("form.when", "Notice 99")
+
+
 def test_what_is_turned_off_shows_above_start_and_the_users_wordings_are_checked(start, shot, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOLDCUE_EDITOR", """sed -i "s/^limit = .*/limit = ['all spent']/" """)
@@ -105,8 +117,11 @@ def test_a_limit_counts_down_and_can_be_tried_now(start, shot):
         assert panel.text("resume") == "Try now"
         panel.click("resume")
         expect(scheduler, Resume)
-        scheduler.send(Status(State.PAUSED, 1, 2, **held, interruption="approval"))
+        long = Phrase("The chat asks whether it may run a command, and holdcue never approves. " * 4 + "Answer it.")
+        scheduler.send(Status(State.PAUSED, 1, 2, **held | {"reason": long}, interruption="approval"))
         panel.shows("state", "Waiting for you")
+        panel.shows("reason.text", "Answer it.")
+        shot("panel-approval")
         assert panel.text("resume") == "Resume"
         scheduler.send(Status(State.IDLE, 2, 2))
         scheduler.send(Finished("completed", troubles=Troubles((1,), (2,))))

@@ -5,7 +5,7 @@ import html
 import re
 from pathlib import Path
 
-from engine.queue.commands import Doubted, State
+from engine.queue.commands import Doubted, Started, State
 from engine.takeover import Controls
 from ipc.messages import WindowPicture
 from ipc.trace.reader import Trace
@@ -33,6 +33,12 @@ def test_a_send_that_missed_and_was_skipped_is_not_counted_as_sent(tmp_path):
     run = Script("one", "two").send().tell(Doubted(1)).passed(skipped=True).send().passed().finish()
     assert headline(page := run.report(tmp_path)) == "1 of 2 sent Finished: 1 skipped"
     assert "the chat was not seen to take it" in card(page, 1) and "Answered" in card(page, 2)
+
+
+def test_under_change_a_pass_is_not_called_an_answer(tmp_path):
+    run = Script("one")
+    page = run.tell(Started(run.job.with_hold(rule="change"))).send().passed().finish().report(tmp_path)
+    assert "Passed" in card(page, 1) and "Answered" not in page
 
 
 def test_a_good_run_is_completed_and_one_cut_off_in_a_send_is_in_doubt(tmp_path):

@@ -45,7 +45,9 @@ class Headline:
             "failed": (words("Idle, failed"), BAD),
         }[board.finished.outcome]
 
-    def draw(self, board: Board, words: Words, trouble: Phrase | None = None, height: float = 38) -> None:
+    def draw(self, board: Board, words: Words, trouble: Phrase | None = None, height: float = 38) -> str:
+        """Returns the reason for a pause if that is too long for its place here."""
+        overlong = ""
         canvas = self._canvas
         status, (headline, colour) = board.status, self._headline(board, words)
         canvas.text("state", "main", EDGE, 9, headline, colour=colour, size="title")
@@ -67,7 +69,10 @@ class Headline:
             line = words("{who} has the controls. Pause or Stop takes them away.", who=board.controls.who)
             canvas.text("now.text", pane, 0, 0, line, colour=WARN, size="small", wrap=INNER)
         elif status.reason:
-            canvas.text("now.text", pane, 0, 0, words.of(status.reason), colour=WARN, size="small", wrap=INNER)
+            line = words.of(status.reason)
+            if canvas.height_of(line, INNER, "small") > height + 1:
+                overlong, line = line, canvas.fit(line, 0.85 * (height // 18) * INNER, "small")
+            canvas.text("now.text", pane, 0, 0, line, colour=WARN, size="small", wrap=INNER)
         elif status.state is State.COUNTDOWN and status.window:
             line = canvas.fit(words('The target window is "{title}"', title=status.window), 1.8 * INNER, "small")
             canvas.text("now.text", pane, 0, 0, line, colour=FAINT, size="small", wrap=INNER)
@@ -75,6 +80,7 @@ class Headline:
             current = "".join(board.messages[status.index - 1 : status.index])
             line = canvas.fit(current, 0.9 * (height // 18) * INNER, "small")
             canvas.text("now.text", pane, 0, 0, line, colour=FAINT, size="small", wrap=INNER)
+        return overlong
 
     def _draw_bar(self, share: float, colour: Colour) -> None:
         px = self._canvas.theme.px

@@ -5,7 +5,7 @@ from msgspec import structs
 
 from engine.screen_rule import MOST_RULES, ScreenRule
 from ui.look.canvas import Box, Canvas
-from ui.look.theme import BAD, DIM, FAINT, INK, WARN, Style
+from ui.look.theme import BAD, FAINT, INK, WARN, Style
 from ui.panel.model import Model, Page
 from ui.panel.own_wordings import OwnWordings
 from ui.panel.rule_form import RuleForm, described
@@ -21,12 +21,12 @@ class InterruptionsPage:
     def draw(self, width: float, height: float) -> None:
         canvas, model, words, inner = self._canvas, self._model, self._model.words, width - 2 * _EDGE
         canvas.text("more.title", "main", _EDGE, 12, words("Interruptions and screen rules"), size="title")
-        self._draw_interruptions((_EDGE, 54, inner, 166))
-        card = self._switch_card("pictures", (_EDGE, 230, inner, 72), words("Pictures in the report"))
+        self._draw_interruptions((_EDGE, 54, inner, 152))
+        card = self._switch_card("pictures", (_EDGE, 216, inner, 72), words("Pictures in the report"))
         line = words("The trace keeps a picture of the whole window as each reply ends.")
         canvas.text("pictures.hint", card, _PAD, 44, line, colour=FAINT, size="small")
-        self._draw_rules_heading(316, inner)
-        self._draw_rules((_EDGE, 348, inner, height - 348 - 68))
+        self._draw_rules_heading(302, inner)
+        self._draw_rules((_EDGE, 334, inner, height - 334 - 68))
         if canvas.button("more.done", "main", (_EDGE, height - 56, inner, 40), words("Done"), style="primary"):
             self._removed.clear()
             model.show(Page.SETUP)
@@ -48,8 +48,8 @@ class InterruptionsPage:
         canvas, model, words, inner = self._canvas, self._model, self._model.words, box[2] - 2 * _PAD
         card = self._switch_card("interruptions", box, words("Limits, errors and approvals"))
         line = words(
-            "holdcue waits out a usage limit, tries again after an error, and continues a reply that was cut short. "
-            "For an approval or a question it pauses and tells you. It never approves anything."
+            "holdcue waits out a usage limit, retries after an error, and continues a reply that was cut short. "
+            "For an approval it pauses and tells you: it never approves."
         )
         colour = WARN if model.settings.hold.rule == "change" or not model.settings.interruptions else FAINT
         if model.settings.hold.rule == "change":
@@ -59,16 +59,16 @@ class InterruptionsPage:
         canvas.text("interruptions.hint", card, _PAD, 44, line, colour=colour, size="small", wrap=inner)
         label = words("Edit wordings...")
         room = inner - (size := canvas.button_width(label, "small")) - 10
-        if canvas.button("wordings.edit", card, (box[2] - _PAD - size, 118, size, 30), label, size="small"):
+        if canvas.button("wordings.edit", card, (box[2] - _PAD - size, 106, size, 30), label, size="small"):
             model.complaint = self._wordings.edit()
         standing, sound = (model.complaint, False) if model.complaint else self._wordings.standing()
         if not sound:
-            fault = canvas.fit(words.of(standing), 2.7 * room, "small")
-            canvas.text("wordings.standing", card, _PAD, 106, fault, colour=BAD, size="small", wrap=room)
+            fault = canvas.fit(words.of(standing), 1.8 * room, "small")
+            canvas.text("wordings.standing", card, _PAD, 102, fault, colour=BAD, size="small", wrap=room)
             return
-        canvas.text("wordings.standing", card, _PAD, 114, words.of(standing), colour=INK, size="small")
+        canvas.text("wordings.standing", card, _PAD, 102, words.of(standing), colour=INK, size="small")
         path = canvas.fit(str(self._wordings.path)[::-1], room, "small")[::-1]  # Its end says the most.
-        canvas.text("wordings.path", card, _PAD, 134, path, colour=DIM, size="small")
+        canvas.text("wordings.path", card, _PAD, 122, path, colour=FAINT, size="small")
 
     def _draw_rules_heading(self, y: float, inner: float) -> None:
         canvas, model, words, rules = self._canvas, self._model, self._model.words, self._model.settings.rules

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from engine.queue.commands import State
 from engine.queue.events import Pause, PauseAfter, Resume, SendAgain, Skip, Stop
-from ui.look.canvas import Canvas
-from ui.look.theme import DIM, FAINT, Style
+from ui.look.canvas import Box, Canvas
+from ui.look.theme import DIM, FAINT, WARN, Style
 from ui.panel.compact import AUTO_HEIGHT, EDGE, HEIGHT, INNER, row
 from ui.panel.comparison import Comparison
 from ui.panel.headline import Headline
@@ -25,7 +25,7 @@ class RunningPage:
         canvas, model, words = self._canvas, self._model, self._model.words
         if short:
             return self._draw_short()
-        self._headline.draw(model.board, words, model.trouble)
+        overlong = self._headline.draw(model.board, words, model.trouble)
         if model.board.running:
             self._draw_controls(100)
         else:
@@ -33,6 +33,8 @@ class RunningPage:
         self._draw_extras(141)
         if "now" in model.board.pictures and "then" in model.board.pictures:
             self._comparison.draw((EDGE, 174, INNER, 123), model.board.pictures, (words("Then"), words("Now")))
+        elif overlong:
+            self._draw_reason(overlong, (EDGE, 174, INNER, 123))
         else:
             self._draw_scope()
         self._log.draw("main", (EDGE, 303, INNER, HEIGHT - 303 - 49), model.board.log, words)
@@ -43,13 +45,15 @@ class RunningPage:
     def _draw_short(self) -> None:
         canvas, model, words, board = self._canvas, self._model, self._model.words, self._model.board
         y = 134
-        self._headline.draw(board, words, model.trouble, y - 62)
+        overlong = self._headline.draw(board, words, model.trouble, y - 62)
         (self._draw_controls if board.running else self._draw_ways_on)(y)
         self._draw_extras(y + 41)
         paused = board.status.state is State.PAUSED and board.controls.holder == "automation"
         room = (EDGE, y + 72, INNER, AUTO_HEIGHT - y - 72 - (42 if paused else 31))
         if "now" in board.pictures and "then" in board.pictures:
             self._comparison.draw(room, board.pictures, (words("Expected"), words("Seen")))
+        elif overlong:
+            self._draw_reason(overlong, room)
         else:
             self._log.draw("main", room, board.log, words)
         if not paused:
@@ -58,6 +62,11 @@ class RunningPage:
             "point", "main", row(AUTO_HEIGHT - 37, 28, 1)[0], words("Point at the box again"), size="small"
         ):
             model.mark()
+
+    def _draw_reason(self, reason: str, box: Box) -> None:
+        """In full, since its end says what to do."""
+        well = self._canvas.pane("reason", "main", box, "well", scrolls=True)
+        self._canvas.text("reason.text", well, 10, 6, reason, colour=WARN, size="small", wrap=box[2] - 28)
 
     def _draw_hotkey(self, y: float) -> None:
         ready, words = self._model.board.ready, self._model.words

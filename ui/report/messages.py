@@ -18,7 +18,13 @@ def cards(story: Story, words: Words) -> Iterator[Markup]:
         delivery, outcome = story.deliveries.get(index, Delivery()), story.outcomes.of(index)
         pasted = index == story.progress.first and story.progress.doubt == "pasted"
         label, level, remark = _verdict(outcome, pasted, words)
-        times = (tag("span", each) for each in _times(delivery, words))
+        caption = words("The window as the reply ended")
+        if not delivery.passed:
+            caption = words("The window when it was skipped")
+        elif story.progress.job.hold.rule == "change":  # It sees only that something has changed.
+            caption = words("The window as the wait ended")
+            label = words("Passed") if outcome.verdict == "answered" else label
+        times = (tag("span", each) for each in _times(delivery, outcome, words))
         facts = tag("p", tag("b", str(index)), tag("span", label, class_=f"badge {level}"), times, class_="facts")
         yield tag(
             "li",
@@ -32,7 +38,7 @@ def cards(story: Story, words: Words) -> Iterator[Markup]:
                 _history(delivery, words),
                 class_="text",
             ),
-            _pictures(delivery, words),
+            _pictures(delivery, caption, words),
             id=f"message-{index}",
             class_="card",
         )
@@ -67,9 +73,10 @@ def _verdict(outcome: MessageOutcome, pasted: bool, words: Words) -> tuple[str, 
     return words("Not sent"), "faint", ""
 
 
-def _times(delivery: Delivery, words: Words) -> Iterator[str]:
+def _times(delivery: Delivery, outcome: MessageOutcome, words: Words) -> Iterator[str]:
     if delivery.sent:
-        yield words("Sent {time}", time=clock(delivery.sent))
+        at = clock(delivery.sent)
+        yield words("Sent {time}", time=at) if outcome.arrived else words("Tried {time}", time=at)
     if delivery.sent and delivery.passed:
         yield words("Took {length}", length=words.length(delivery.passed - delivery.sent))
     if delivery.paused_s:
@@ -81,15 +88,14 @@ def _history(delivery: Delivery, words: Words) -> str:
     return tag("table", rows, class_="history") if rows else ""
 
 
-def _pictures(delivery: Delivery, words: Words) -> Iterator[Markup]:
+def _pictures(delivery: Delivery, caption: str, words: Words) -> Iterator[Markup]:
     if delivery.window:
-        caption = words("The window as the reply ended") if delivery.passed else words("The window when it was skipped")
         # With the focus it grows, which needs no script.
         yield tag("figure", _image(delivery.window, caption), tag("figcaption", caption), class_="window", tabindex=0)
         return
-    for slot, caption in (("reference", words("Reference")), ("live", words("At the end"))):
+    for slot, label in (("reference", words("Reference")), ("live", words("At the end"))):
         if slot in delivery.pictures:
-            yield figure(delivery.pictures[slot], caption)
+            yield figure(delivery.pictures[slot], label)
 
 
 def _image(png: bytes, description: str) -> Markup:
