@@ -102,8 +102,8 @@ class InterruptionsPage:
         canvas, words, rule = self._canvas, self._model.words, rules[place]
         when, then = described(rule, words)
         canvas.text(f"{card}.number", card, 10, 6, str(place + 1), colour=FAINT, size="strong")
-        canvas.text(f"{card}.when", card, 36, 6, canvas.fit(when, width - 176))
-        canvas.text(f"{card}.then", card, 36, 28, canvas.fit(then, width - 46, "small"), colour=FAINT, size="small")
+        canvas.text(f"{card}.when", card, 42, 6, canvas.fit(when, width - 182))
+        canvas.text(f"{card}.then", card, 42, 28, canvas.fit(then, width - 52, "small"), colour=FAINT, size="small")
 
         def button(name: str, right: float, size: float, label: str, enabled: bool = True) -> bool:
             box = (width - right - size, 4, size, 24)

@@ -45,15 +45,13 @@ class RunningPage:
     def _draw_short(self) -> None:
         canvas, model, words, board = self._canvas, self._model, self._model.words, self._model.board
         y = 134
-        overlong = self._headline.draw(board, words, model.trouble, y - 62)
+        self._headline.draw(board, words, model.trouble, y - 62)
         (self._draw_controls if board.running else self._draw_ways_on)(y)
         self._draw_extras(y + 41)
         paused = board.status.state is State.PAUSED and board.controls.holder == "automation"
         room = (EDGE, y + 72, INNER, AUTO_HEIGHT - y - 72 - (42 if paused else 31))
         if "now" in board.pictures and "then" in board.pictures:
             self._comparison.draw(room, board.pictures, (words("Expected"), words("Seen")))
-        elif overlong:
-            self._draw_reason(overlong, room)
         else:
             self._log.draw("main", room, board.log, words)
         if not paused:
