@@ -6,8 +6,8 @@ import pytest
 
 from actors.recorder import Recorder, TraceOptions
 from engine.queue import events
-from engine.queue.commands import Gesture, Rejected, State
-from ipc.messages import Envelope, Picture, Unfinished
+from engine.queue.commands import Gesture, Photograph, Rejected, State
+from ipc.messages import Envelope, Picture, Unfinished, WindowPicture
 from ipc.trace import store, writer
 from ipc.trace.reader import Trace
 from tests.support.world import World, job
@@ -31,6 +31,8 @@ class Recorded(World):
                 self.unanswered.remove(envelope.message)
             elif isinstance(envelope.message, Gesture):
                 self.forwarded.append(envelope.message.step)
+        for asked in [each.message for each in self.tape[self.fed :] if isinstance(each.message, Photograph)]:
+            self.recorder.admit(Envelope(self.seq, self.now, "evaluator", WindowPicture(asked.index)))
         return self
 
     def begin(self, *messages, continuation=None):
