@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from engine.queue.commands import State
 from engine.queue.events import Pause, PauseAfter, Resume, SendAgain, Skip, Stop
-from ui.look.canvas import Canvas
-from ui.look.theme import DIM, FAINT, Style
+from ui.look.canvas import Box, Canvas
+from ui.look.theme import DIM, FAINT, WARN, Style
 from ui.panel.compact import AUTO_HEIGHT, EDGE, HEIGHT, INNER, row
 from ui.panel.comparison import Comparison
 from ui.panel.headline import Headline
@@ -25,7 +25,7 @@ class RunningPage:
         canvas, model, words = self._canvas, self._model, self._model.words
         if short:
             return self._draw_short()
-        self._headline.draw(model.board, words, model.trouble)
+        overlong = self._headline.draw(model.board, words, model.trouble)
         if model.board.running:
             self._draw_controls(100)
         else:
@@ -33,6 +33,8 @@ class RunningPage:
         self._draw_extras(141)
         if "now" in model.board.pictures and "then" in model.board.pictures:
             self._comparison.draw((EDGE, 174, INNER, 123), model.board.pictures, (words("Then"), words("Now")))
+        elif overlong:
+            self._draw_reason(overlong, (EDGE, 174, INNER, 123))
         else:
             self._draw_scope()
         self._log.draw("main", (EDGE, 303, INNER, HEIGHT - 303 - 49), model.board.log, words)
@@ -59,6 +61,11 @@ class RunningPage:
         ):
             model.mark()
 
+    def _draw_reason(self, reason: str, box: Box) -> None:
+        """In full, since its end says what to do."""
+        well = self._canvas.pane("reason", "main", box, "well", scrolls=True)
+        self._canvas.text("reason.text", well, 10, 6, reason, colour=WARN, size="small", wrap=box[2] - 28)
+
     def _draw_hotkey(self, y: float) -> None:
         ready, words = self._model.board.ready, self._model.words
         stops = words("{hotkey} stops a run from any window.", hotkey=ready.hotkey.title() if ready else "")
@@ -84,7 +91,8 @@ class RunningPage:
         if canvas.button("stop", "main", stop, words("Stop"), style="danger", on_press=True):
             model.link.send(Stop())
         # This one must wait: the run would move the pointer while the user still holds the button.
-        if canvas.button("resume", "main", resume, words("Resume"), style="primary", enabled=paused and ours):
+        label = words("Try now") if model.board.status.resumes_at else words("Resume")
+        if canvas.button("resume", "main", resume, label, style="primary", enabled=paused and ours):
             model.link.send(Resume())
 
     def _draw_extras(self, y: float) -> None:
