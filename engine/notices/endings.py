@@ -91,10 +91,10 @@ def _is_notice(text: str, wordings: Wordings, *, trusted: bool) -> bool:
         return trusted and "{" in lead
     if trusted:
         return weight(lead) <= 80 and (weight(lead) <= 12 or not wordings.prose.is_in(lead))
-    return weight(text) <= _LONGEST and _unusual_words(lead) <= 2 and not wordings.prose.is_in(text)
+    return weight(text) <= _LONGEST and _count_unusual(lead) <= 2 and not wordings.prose.is_in(text)
 
 
-def _unusual_words(lead: str) -> int:
+def _count_unusual(lead: str) -> int:
     """Three Chinese characters count as one."""
     words = re.findall(r"[A-Za-z][A-Za-z'’]*|[\u2e80-\u9fff]{3}", re.sub(r"\S*[\d_/]\S*", "", lead))
     return sum(letters(word) not in _USUAL for word in words)

@@ -84,7 +84,7 @@ def echoes(rows: Sequence[Row], prompt: str) -> list[range]:
     return found
 
 
-def shares_words(text: str, prompt: str) -> bool:
+def is_part_of(text: str, prompt: str) -> bool:
     wanted = letters(prompt)
     return any(run in wanted for run in _runs(letters(text))) or bool(wanted and wanted in letters(text))
 

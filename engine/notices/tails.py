@@ -10,7 +10,7 @@ from engine.locating.matching import letters
 from engine.notices import approvals
 from engine.notices.endings import Ending, ending_of
 from engine.notices.model import Notice, Tail, TailQuery
-from engine.notices.rows import Row, echoes, shares_words, text_of, weight
+from engine.notices.rows import Row, echoes, is_part_of, text_of, weight
 from engine.notices.wordings import Wordings
 
 NOTICE_CHARS = 200
@@ -118,7 +118,7 @@ def said_in(parts: Parts) -> str:
 def after_paste(rows: Sequence[Row], query: TailQuery, before: Before, wordings: Wordings) -> Tail:
     """Of a terminal: whether the paste shows, and on a line that takes a prompt and holds nothing else."""
     fresh = [place for place, row in enumerate(rows) if not row.standing]
-    ours = [p for p in fresh if shares_words(rows[p].text, query.prompt) or _PLACEHOLDER.search(rows[p].text)]
+    ours = [p for p in fresh if is_part_of(rows[p].text, query.prompt) or _PLACEHOLDER.search(rows[p].text)]
     leads = [lead for place in ours if (lead := _lead(rows[place].text, query.prompt)) is not None]
     lead = leads[-1] if leads else ""
     asked = approvals.approval_in(rows[ours[-1] + 1 if ours else 0 :], wordings, terminal=True)

@@ -45,7 +45,7 @@ def assert_whole(product, model):
 
 def place_of(label):
     """Of the lowest that there is."""
-    ocr, image = Ocr(), screen.grab().bgra
+    ocr, image = Ocr(), screen.grab()[0].bgra
     lines = filter(None, (ocr.line(image, box) for box in ocr.boxes(image)))
     return max((each for each in lines if each.text.strip() == label), key=lambda each: each.box.y).box.centre
 
