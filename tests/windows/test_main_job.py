@@ -69,6 +69,17 @@ class Panel(Probed):
         tap(HANDS.button_code())
         self.frames(4)
 
+    def click_at(self, at):
+        def reached():  # Wine hears late of a window that opened under the pointer, and puts the pointer back there.
+            HANDS.move(at)
+            self.frames(6)
+            origin, (x, y) = self.window.content, self.look()["pointer"]
+            return WINDOWS.pointer() == at == Point(origin.x + int(x), origin.y + int(y))
+
+        eventually(reached, f"the pointer to be at {at}")
+        tap(HANDS.button_code())
+        self.frames(4)
+
 
 def tap(*codes):
     for code in codes:
@@ -179,10 +190,7 @@ def test_typed_chinese_stays_chinese_and_the_overlay_marks_exact_pixels(chat, st
     overlay = Panel(product, "holdcue overlay")
     assert overlay.window.content == WINDOWS.monitors()[0].bounds
     for at in chat.target.points:
-        HANDS.move(at)
-        overlay.frames()
-        tap(HANDS.button_code())
-        overlay.frames(4)
+        overlay.click_at(at)
     shot(request, "overlay")
     tap(HANDS.key_code("enter"))
     panel.shows("target.detail", f"{chat.target.input} · 发送 {chat.target.send}")

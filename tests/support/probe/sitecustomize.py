@@ -29,7 +29,8 @@ def describe(dpg):
                 "lines": [text_of(child) for child in dpg.get_item_children(name, 1)] if name == "log" else [],
             }
     size = [dpg.get_viewport_client_width(), dpg.get_viewport_client_height()]
-    return {"frame": dpg.get_frame_count(), "window": [*dpg.get_viewport_pos(), *size], "widgets": widgets}
+    window, pointer = [*dpg.get_viewport_pos(), *size], dpg.get_mouse_pos(local=False)
+    return {"frame": dpg.get_frame_count(), "window": window, "pointer": pointer, "widgets": widgets}
 
 
 def attach():
