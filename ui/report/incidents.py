@@ -55,7 +55,7 @@ class Incidents:
             case Controls(holder, _, who) if holder != "automation" and not self._takeover:
                 self._takeover = self._add("routine", say("{who} took over.", who=who), 0.0)
             case Interrupted():
-                self._notice = self._add("warning", in_words(message), index=message.index)
+                self._notice = self._add("warning", phrase_of(message), index=message.index)
             case Stop() if self._open:
                 self._add("routine", _why_stopped(envelope.sender))
             case Log("warning" | "error" as level, _, _, phrase) if not self._is_told(phrase):
@@ -104,7 +104,7 @@ class Incidents:
         return incident
 
 
-def in_words(notice: Interrupted) -> Phrase:
+def phrase_of(notice: Interrupted) -> Phrase:
     return {
         "limit": say('The chat showed a usage limit: "{text}"', text=notice.text),
         "error": say('The chat showed an error: "{text}"', text=notice.text),

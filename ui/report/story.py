@@ -10,7 +10,7 @@ from engine.queue.outcomes import Outcomes
 from ipc.asks import Answered, Called
 from ipc.messages import Envelope, Picture, WindowPicture
 from ipc.trace.reader import Trace
-from ui.report.incidents import Incident, Incidents, in_words
+from ui.report.incidents import Incident, Incidents, phrase_of
 from ui.report.loop import LoopStory
 
 _MOST_SAMPLES = 2000
@@ -115,9 +115,9 @@ class _Teller:
             case Done(id) if gesture and gesture.id == id and gesture.step == "send":
                 self._sent(self._delivery(gesture.index), at)
             case Interrupted(index):
-                self._delivery(index).history.append((at, in_words(message)))
+                self._delivery(index).history.append((at, phrase_of(message)))
             case Retried(index, how) if how != "resend":  # A resend counts once it has happened.
-                self._delivery(index).history.append((at, _retry_in_words(message)))
+                self._delivery(index).history.append((at, _retry_phrase(message)))
             case Passed(index, skipped=False):
                 self._delivery(index).passed = at
             case WindowPicture(index, png):
@@ -179,7 +179,7 @@ def _extremes(points: list[tuple[float, Sample]]) -> list[tuple[float, Sample]]:
     return sorted(ranked[:1] + ranked[1:][-1:], key=lambda point: point[0])
 
 
-def _retry_in_words(retried: Retried) -> Phrase:
+def _retry_phrase(retried: Retried) -> Phrase:
     if retried.how == "continue":
         return say("holdcue asked the chat to continue.")
     if retried.how == "button":
