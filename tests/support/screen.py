@@ -20,9 +20,14 @@ def click(at):
     xdotool("mousemove", at.x, at.y, "click", 1)
 
 
-def copy(text):
+def copy_once(text):
+    """Something else may take the clipboard straight away."""
     quiet = subprocess.DEVNULL
     subprocess.run(["xclip", "-selection", "clipboard"], input=text.encode(), stdout=quiet, stderr=quiet, check=True)
+
+
+def copy(text):
+    copy_once(text)
     eventually(lambda: clipboard() == text)
 
 

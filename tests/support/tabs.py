@@ -47,7 +47,9 @@ class Tabs:
 
 
 @contextmanager
-def two_tabs(folder):
+def two_tabs(folder, script=_TITLES):
+    """`script` is added to the chat's own."""
+
     def page(name, script):
         html = resources.files("tools.demo").joinpath("page/chat.html").read_text(encoding="utf-8")
         (path := folder / name).write_text(html.replace("</body>", f"<script>{script}</script>"), encoding="utf-8")
@@ -56,7 +58,7 @@ def two_tabs(folder):
     flags = [f"--user-data-dir={folder / 'profile'}", "--start-maximized", *FLAGS]
     flags += ["--no-sandbox"] * (os.geteuid() == 0)
     with (
-        PracticeChat(page("chat.html", _TITLES)) as server,
+        PracticeChat(page("chat.html", script)) as server,
         PracticeChat(page("mail.html", _MAIL)) as mail,
         running([find_browser(os.environ.get("HOLDCUE_BROWSER")), *flags, server.url(), mail.url()]),
     ):
