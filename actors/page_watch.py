@@ -14,6 +14,8 @@ from engine.placement import hiding
 from engine.queue.commands import Adopted, Copy, Gesture
 from ipc.messages import Titles
 
+_AROUND_LABELS_PX = 20
+
 
 class PageWatch:
     def __init__(
@@ -28,6 +30,7 @@ class PageWatch:
         self._adopted: Adopted | None = None
         self._check: PageCheck | None = None
         self._across = 0
+        self._choices: Rect | None = None
         self._told: tuple[int, ...] | None = None
         self._last: tuple[list[int], Rows] = ([], Rows())
         self.waited = False
@@ -56,10 +59,17 @@ class PageWatch:
     def note_presses(self) -> bool:
         """Returns whether a person may just have changed the page."""
         if self._presses.by_others() and self._check:
-            self._check.pressed(time.monotonic())
+            if self._choices and self._choices.contains(self._windows.pointer()):
+                self._choices = None  # The answer, which may clear most of the page.
+            else:
+                self._check.pressed(time.monotonic())
         return self._check is not None and self._check.is_touched(time.monotonic())
 
+    def note_approval(self, choices: Rect | None) -> None:
+        self._choices = choices and choices.grown(_AROUND_LABELS_PX)
+
     def note_gesture(self, gesture: Gesture) -> None:
+        self._choices = None
         if self._check and isinstance(gesture.action, Copy):
             self._check.copied(gesture.action.text)
         elif self._check and gesture.step == "send":

@@ -18,7 +18,7 @@ from engine.geometry import Monitor, Point, Rect, enclosing, monitor_at, on_desk
 from engine.guard import Sight, objection, past_panel
 from engine.phrase import Phrase, say
 from engine.placement import PANEL_TITLE, hiding
-from engine.queue.commands import Adopted, Capture, Finished, Gesture, Photograph, Read, Survey
+from engine.queue.commands import Adopted, Capture, Finished, Gesture, Interrupted, Photograph, Read, Survey
 from engine.queue.events import CaptureFailed, Failed, Obstructed, Scene, Screens
 from engine.queue.scans import Surroundings
 from ipc.asks import ListWindows, Page, WindowList
@@ -50,6 +50,8 @@ class Sampler(Actor):
                 self._adopted = adopted
                 self._page_watch.adopt(adopted)
                 self._look_at_page()
+            case Interrupted(choices=choices):
+                self._page_watch.note_approval(choices)
             case Gesture() as gesture:
                 # The input actor is waiting for the person to rest. It must know by then if they changed the page.
                 if self._page_watch.note_presses():

@@ -81,7 +81,7 @@ ROUTES: dict[type[BusMessage], Route] = {
     commands.Recognised: _route("scheduler", "evaluator"),
     commands.Retargeted: _route("scheduler", "ui"),
     commands.Doubted: _route("scheduler"),
-    commands.Interrupted: _route("scheduler"),
+    commands.Interrupted: _route("scheduler", "sampler"),
     commands.Retried: _route("scheduler"),
     commands.Steered: _route("scheduler", "ui"),
     commands.Passed: _route("scheduler", "ui"),

@@ -1,5 +1,6 @@
 """When a limit ends, from the words of its notice. This finds the words, and dateparser reads them."""
 
+import itertools
 import re
 from datetime import datetime, timedelta
 from typing import Any
@@ -17,9 +18,10 @@ _AFTER = re.compile(
     re.IGNORECASE,
 )
 _AT = re.compile(
-    r"(?:resets?|refresh(?:es)?|renews?|again|until|available|ends|back|resumes?|retry)\s*(?:at|on|after)?\s*"
+    r"(?:resets?|refresh(?:es)?|renews?|again|until|available|ends|back|resumes?|retry|more)\s*(?:at|on|after)?\s*"
     r"(?=(?P<en>(?:\d|tomorrow|today|(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))"
-    r".{0,60}))|(?:[于在至]|时间为?:?)\s*(?P<zh>[\d今明后上下凌晚][\d\s:/\-年月日号点时分今明后天上下午凌晨晚]*)",
+    r".{0,60}))|(?:[于在至,]|时间为?:?)\s*"
+    r"(?P<zh>[\d今明后上下凌晚][\d\s:/\-年月日号点时分今明后天上下午凌晨晚]*(?:\([\w/]+\))?)(?=\s*[\u4e00-\u9fff。]|$)",
     re.IGNORECASE,
 )
 _IS_SPECIFIC = re.compile(
@@ -28,6 +30,10 @@ _IS_SPECIFIC = re.compile(
 _HAS_DATE = re.compile(
     r"\d[/\-年月]|\d{4}|day\b|tomorrow|[明后]天|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.I
 )
+_ONLY_A_WORD = re.compile(
+    r"(?!(?i:[ap]m|at|on|of|mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))[A-Z]?[a-z]{1,3}"
+)
+"""dateparser would take "Get" for the time zone GET."""
 _ZONE = re.compile(r"\(?\s*([A-Z][a-z]+/[A-Za-z_ /]+?)\s*(?:\)|[.,]|$)")
 
 
@@ -40,7 +46,7 @@ def seconds_until_reset(text: str, now: datetime) -> float | None:
 
 def _after(duration: str, now: datetime) -> datetime | None:
     amounts = " ".join(f"{count} {unit}" for count, unit in re.findall(_AMOUNT, duration, re.IGNORECASE))
-    return _parse(f"in {amounts}" if amounts.isascii() else f"{amounts}后", now)
+    return _parse(f"in {amounts}" if amounts.isascii() else f"{amounts.replace(' ', '')}后", now)
 
 
 def _at(words: str, now: datetime) -> datetime | None:
@@ -49,9 +55,10 @@ def _at(words: str, now: datetime) -> datetime | None:
     name = zone and zone[1].replace(" ", "_")
     options = {"TIMEZONE": name} if name and name in available_timezones() else {}
     words = re.sub(r"[()]", " ", re.split(r"(?<![ap]\.m)\.(?:\s|$)|[·。;]", words)[0])
-    # It has no word for a time of day before the hour.
+    # In Chinese, it takes no time of day before the hour, and no date without a year.
     words = re.sub(r"(?:(下午|晚上)|上午|凌晨)\s*(\d+)[点时]?([\d:]*)分?", _with_meridiem, words)
-    parts = words.split()
+    words = re.sub(r"^\d+(?=月)", lambda month: f"{now.year + (int(month[0]) < now.month)}年{month[0]}", words)
+    parts = list(itertools.takewhile(lambda part: not _ONLY_A_WORD.fullmatch(part), words.split()))
     for count in range(len(parts), 0, -1):
         if _IS_SPECIFIC.search(phrase := " ".join(parts[:count])) and (found := _nearest(phrase, now, options)):
             return found if _HAS_DATE.search(phrase) or found - now < _JUST_PASSED else None

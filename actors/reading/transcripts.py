@@ -12,7 +12,7 @@ from engine.geometry import Rect
 from engine.locating.lines import in_rows
 from engine.notices import approvals, tails
 from engine.notices.endings import Ending, ending_of
-from engine.notices.model import Notice, Tail, TailQuery
+from engine.notices.model import NOTICE_CHARS, Notice, Tail, TailQuery
 from engine.notices.rows import Row, echoes, text_of
 from engine.notices.tails import Before, Parts
 from engine.notices.wordings import Wordings
@@ -73,9 +73,7 @@ class Transcripts:
         if query.purpose == "baseline":
             self._baseline, self._before = reading, Before(frozenset(row.key for row in rows), self._said)
             self._standing, self._pop_up = [row.box for row in rows], None
-        if (notice := tail.notice) and notice.button:
-            tail = structs.replace(tail, notice=structs.replace(notice, button=notice.button.moved(origin.x, origin.y)))
-        return tail
+        return structs.replace(tail, notice=tail.notice and _on_desktop(tail.notice, origin))
 
     def _is_as_before(self, image: Pixels, place: Rect) -> bool:
         before = self._baseline
@@ -129,7 +127,9 @@ class Transcripts:
         if not (elsewhere or notice or tail.reply or query.terminal):
             elsewhere = self._pop_up = self._in_pop_up(reading, baseline, parts, query) or self._pop_up
         changed = transcript.changed_pixels(reading.image, baseline.image) > _CARET_PX * query.scale**2
-        return structs.replace(tail, notice=elsewhere or tail.notice, changed=changed)
+        return structs.replace(
+            tail, notice=elsewhere or tail.notice, changed=changed, blank=_is_blank(reading, parts, query)
+        )
 
     def _in_dialog(self, reading: _Reading, baseline: _Reading, query: TailQuery) -> Notice | None:
         if not (place := transcript.dialog_in(reading.image, baseline.image, query.scale)):
@@ -155,8 +155,21 @@ class Transcripts:
             ours = {place for each in echoes(rows, query.prompt) for place in each}
             rows = [row for place, row in enumerate(rows) if place not in ours and row.key not in self._before.keys]
             if (ending := ending_of(rows, self._wordings, query.prompt)) and ending.kind != "cut":
-                return _timed(Notice(ending.kind, ending.text[: tails.NOTICE_CHARS]), ending)
+                return _timed(Notice(ending.kind, ending.text[:NOTICE_CHARS]), ending)
         return None
+
+
+def _on_desktop(notice: Notice, window: Rect) -> Notice:
+    button, choices = (each and each.moved(window.x, window.y) for each in (notice.button, notice.choices))
+    return structs.replace(notice, button=button, choices=choices)
+
+
+def _is_blank(reading: _Reading, parts: Parts, query: TailQuery) -> bool:
+    """A reply may be a picture, or in a script that cannot be read, so the pixels have the last word."""
+    if query.terminal or parts.echo_bottom is None or tails.has_text_after_echo(parts, query):
+        return False
+    box = query.box or transcript.box_at(reading.image, query.at, query.scale)
+    return box is not None and transcript.is_blank_above(reading.image, box, parts.echo_bottom, query.scale)
 
 
 def _pop_up_places(patch: Rect, scale: float) -> list[Rect]:

@@ -6,6 +6,8 @@ It is known by the answers that it offers. A reply that merely ends in a questio
 import re
 from collections.abc import Sequence
 
+from engine.geometry import enclosing
+from engine.notices.model import NOTICE_CHARS, Notice
 from engine.notices.rows import Row, text_of, weight
 from engine.notices.wordings import Wordings
 
@@ -20,14 +22,15 @@ _LONGEST_FOOTER = 90
 _LONGEST_BUTTONS = 70
 
 
-def approval_in(rows: Sequence[Row], wordings: Wordings, *, terminal: bool) -> str | None:
-    """What it asks. `rows` are the last of the transcript, with no furniture of a chat's."""
+def approval_in(rows: Sequence[Row], wordings: Wordings, *, terminal: bool) -> Notice | None:
+    """`rows` are the last of the transcript, with no furniture of a chat's."""
     last = _in_terminal(rows, wordings) if terminal else None
     last = _choice(rows, wordings) if last is None else last
     if last is None:
         return None
     asking = (row.text for row in reversed(rows[: last + 1]) if "?" in row.text and weight(row.text) > 8)
-    return next(asking, rows[last].text)
+    choices = enclosing(row.box for row in rows[max(last - 1, 0) : last + 1])
+    return Notice("approval", next(asking, rows[last].text)[:NOTICE_CHARS], choices=choices)
 
 
 def is_yes_or_no(text: str) -> bool:
@@ -54,7 +57,10 @@ def _choice(rows: Sequence[Row], wordings: Wordings) -> int | None:
     for place in reversed(range(len(rows))):
         text = rows[place].text
         stacked = text_of(rows[place - 1 : place + 1]) if place and weight(rows[place - 1].text) <= 20 else text
-        if _is_pair(text, wordings) or _is_pair(stacked, wordings) or (not after and _is_footer(text, wordings)):
+        outer = f"{labels[0].text} {labels[-1].text}" if len(labels := rows[place].labels) > 2 else text
+        if any(_is_pair(each, wordings) for each in (text, stacked, outer)) or (
+            not after and _is_footer(text, wordings)
+        ):
             return place
         if (after := after + weight(text) * (weight(text) > 12)) > _MOST_AFTER:
             break

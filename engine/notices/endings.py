@@ -1,7 +1,7 @@
 """Whether a reply ends in a limit, an error or a cut, and not merely in words about one.
 
-A notice comes last, is short, and begins with its wording or soon reaches it. A reply that quotes one leads up to it,
-explains it, or goes on afterwards.
+A notice comes last, is short, and begins with its wording or soon reaches it. Red, amber or a Retry button shows that
+it is the app's own. A reply that quotes one leads up to it, explains it, or has it in code, a list or a table.
 """
 
 import re
@@ -20,8 +20,12 @@ _MOST_AFTER = 200
 _SHORTEST_WORK = 25
 """A shorter paragraph may be the model's name, or a time."""
 _LABEL = re.compile(
-    r"\W*([\w.]+ ){0,2}[\w.]*(error|exception|failure|warning|错误|异常)\w*\s*[:(\[\-–—]|\s*[■⚠✗✘×⎿]", re.I
+    r"\W*([\w.]+ ){0,2}[\w.]*(error|exception|failure|warning|错误|异常)\w*\s*[:(\[\-–—]|\s*[■⚠✗✘✕×⎿]", re.I
 )
+_LEAD_IN_ROWS, _SHORTEST_LEAD_IN = 5, 9
+_LAST_LABEL = re.compile(r"(?<=[.。!]) ?[^.。]{2,12}$")
+_CODE = re.compile(r"""[a-z_]\([a-z_"')]|</?\w+>|\w = \S|[{};]$|^Traceback|^\|.*\|.*\||, line \d""")
+_ITEM = re.compile(r"\d+[.)] |\d\d:\d\d|\d{4}-\d\d-\d\d")
 _OPEN_QUOTE = re.compile(r"""(?:[“「『`]|(?<![A-Za-z0-9])["'‘])[^”」』`"]*$""")
 _USUAL_WORDS = """a an the you your youve youre we were our i im it its this there have has is are was been be being
     sorry oops uh oh hmm whoa please note looks like seems unfortunately currently temporarily now due to for of in
@@ -53,11 +57,12 @@ def ending_of(rows: Sequence[Row], wordings: Wordings, prompt: str, *, cut_off: 
     kind = _kind_of(said, wordings)
     button = _button(own, wordings.go_on if kind == "cut" else wordings.retry) if kind != "limit" else None
     plainly_the_apps = button is not None or any(row.alarming for row in own)
-    if kind is None or not (plainly_the_apps or _stands_alone(before, said, wordings, prompt)):
+    if kind is None or not (plainly_the_apps or _stands_alone(before, own, said, wordings, prompt)):
         return None
     begun = any(weight(text_of(part)) >= _SHORTEST_WORK for part in before[cut_off:]) or (cut_off and len(before) > 1)
     latest = next((text for text in reversed(said) if _kind_of([text], wordings) == kind), said[-1])
-    return Ending(kind, own, latest, begun, button, wordings.retrying.is_in(said[-1]))
+    shown = (_LAST_LABEL.sub("", latest) if button else latest).rstrip(".。")
+    return Ending(kind, own, shown, begun, button, wordings.retrying.is_in(said[-1]))
 
 
 def _notice_places(parts: list[Paragraph], wordings: Wordings, *, offered: bool) -> list[int]:
@@ -70,13 +75,13 @@ def _notice_places(parts: list[Paragraph], wordings: Wordings, *, offered: bool)
             places, between = [place, *places], 0
         elif not alarming:
             between += weight(text)
-            if between > (_SHORTEST_WORK if places else _MOST_AFTER) or wordings.prose.is_in(text):
+            if between > (_SHORTEST_WORK if places else _MOST_AFTER) or _is_prose(text, wordings):
                 break
     return places
 
 
 def _is_notice(text: str, wordings: Wordings, *, trusted: bool) -> bool:
-    kinds = (wordings.limit, wordings.error, wordings.cut, wordings.retrying)
+    kinds = (wordings.limit, wordings.error, wordings.refusal, wordings.cut, wordings.retrying)
     spans = sorted(span for wording in kinds for span in wording.spans(text))
     if not spans:
         return False
@@ -86,12 +91,22 @@ def _is_notice(text: str, wordings: Wordings, *, trusted: bool) -> bool:
     ):
         return False
     if _LABEL.match(text):
-        return trusted or not wordings.prose.is_in(text)
+        return trusted or not _is_prose(text, wordings)
     if _OPEN_QUOTE.search(lead):
         return trusted and "{" in lead
     if trusted:
         return weight(lead) <= 80 and (weight(lead) <= 12 or not wordings.prose.is_in(lead))
-    return weight(text) <= _LONGEST and _count_unusual(lead) <= 2 and not wordings.prose.is_in(text)
+    most_unusual = 0 if len(_sentences(lead + "x")) > 1 else 2
+    first_is_prose = wordings.prose.is_in(_sentences(text)[0])
+    return weight(text) <= _LONGEST and _count_unusual(lead) <= most_unusual and not first_is_prose
+
+
+def _sentences(text: str) -> list[str]:
+    return [each for each in re.split(r"(?<=[.!?])\s+|(?<=。)", text) if each]
+
+
+def _is_prose(text: str, wordings: Wordings) -> bool:
+    return any(wordings.prose.is_in(each) and not wordings.advice.is_in(each) for each in _sentences(text))
 
 
 def _count_unusual(lead: str) -> int:
@@ -103,21 +118,36 @@ def _count_unusual(lead: str) -> int:
 def _kind_of(said: list[str], wordings: Wordings) -> Kind | None:
     """A limit on tool calls is no usage limit, and "request failed: 429" is no passing error."""
     kinds: tuple[tuple[Kind, Wording], ...] = (
+        ("refusal", wordings.refusal),
         ("cut", wordings.cut),
         ("limit", wordings.limit),
         ("error", wordings.error),
     )
-    return next((kind for kind, wording in kinds if any(map(wording.is_in, said))), None)
+    found = [kind for kind, wording in kinds if any(map(wording.is_in, said))]
+    return "limit" if "limit" in found and any(map(wordings.resets.is_in, said)) else next(iter(found), None)
 
 
-def _stands_alone(before: list[Paragraph], said: list[str], wordings: Wordings, prompt: str) -> bool:
-    """Nothing introduces it, and the prompt did not ask for these words."""
-    lead_in = text_of(before[-1]).rstrip() if before else ""
-    introduced = lead_in.endswith(":") and weight(lead_in) > 12
-    if len(before) > 1 and weight(lead_in) <= 12:  # Such as the name of a code block's language
-        introduced = text_of(before[-2]).rstrip().endswith(":")
-    asked_for = all(letters(text) in letters(prompt) for text in said)
-    return not (introduced or asked_for)
+def _stands_alone(before: list[Paragraph], own: list[Row], said: list[str], wordings: Wordings, prompt: str) -> bool:
+    """Nothing introduces it or explains it, it is no part of a listing, and the prompt did not ask for it."""
+    above = [row for part in before for row in part][-_LEAD_IN_ROWS:]
+    lead_ins = [*(row.text for row in above), *map(text_of, paragraphs(above)), *map(text_of, paragraphs(own)[:-1])]
+    introduced = any(text.rstrip().endswith(":") and weight(text) > _SHORTEST_LEAD_IN for text in lead_ins)
+    asked_for = all(letters(text) in letters(prompt) for text in said) or wordings.asking.is_in(prompt)
+    return not (introduced or asked_for or _is_listing(above, own, wordings) or _is_explained(own, wordings))
+
+
+def _is_listing(above: list[Row], own: list[Row], wordings: Wordings) -> bool:
+    """Code, a log, a list or a table."""
+    in_table = all(len(row.labels) > 1 for row in (*above[-1:], own[0])) and bool(above)
+    in_code = any(_CODE.search(row.text) for row in (*above[-2:], *([] if _LABEL.match(own[0].text) else own)))
+    return in_table or in_code or bool(_ITEM.match(own[0].text))
+
+
+def _is_explained(own: list[Row], wordings: Wordings) -> bool:
+    kinds = (wordings.advice, wordings.limit, wordings.error, wordings.refusal, wordings.cut)
+    sentences = (each for part in paragraphs(own) for each in _sentences(text_of(part)))
+    whole = (each for each in sentences if each.endswith((".", "。", "?")) and weight(each) > _SHORTEST_WORK)
+    return any(not any(wording.is_in(each) for wording in kinds) for each in whole)
 
 
 def _button(rows: Sequence[Row], wording: Wording) -> Point | None:

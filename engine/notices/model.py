@@ -9,10 +9,14 @@ from msgspec import Meta, Struct
 
 from engine.geometry import Point, Rect
 
-Kind = Literal["limit", "error", "cut", "approval"]
-"""`cut` is a turn that was cut short. `approval` is anything that waits for a person: a question and a menu too."""
+Kind = Literal["limit", "error", "refusal", "cut", "approval"]
+"""`refusal` is an error that no retry mends, and `cut` a turn that was cut short.
+
+`approval` is anything that waits for a person: a question and a menu too.
+"""
 
 PROMPT_CHARS = 2000
+NOTICE_CHARS = 200
 
 
 class TailQuery(Struct, frozen=True, omit_defaults=True):
@@ -40,6 +44,8 @@ class Notice(Struct, frozen=True, omit_defaults=True):
     """It must be closed before the input box takes anything."""
     retrying: bool = False
     """The app says that it tries again by itself."""
+    choices: Rect | None = None
+    """Where a person answers an approval."""
 
 
 class Tail(Struct, frozen=True, omit_defaults=True):
@@ -59,4 +65,8 @@ class Tail(Struct, frozen=True, omit_defaults=True):
     in_box: bool = False
     """The prompt shows in the input box."""
     draft: bool = False
-    """After a paste: other words stand before it on the input line."""
+    """After a paste: other words stand beside it on the input line."""
+    letters: int = 0
+    """How many follow the prompt."""
+    blank: bool = False
+    """A chat shows the prompt, and nothing below it."""

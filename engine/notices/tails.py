@@ -9,11 +9,10 @@ from dataclasses import dataclass, field
 from engine.locating.matching import letters
 from engine.notices import approvals
 from engine.notices.endings import Ending, ending_of
-from engine.notices.model import Notice, Tail, TailQuery
+from engine.notices.model import NOTICE_CHARS, Notice, Tail, TailQuery
 from engine.notices.rows import Row, echoes, is_part_of, text_of, weight
 from engine.notices.wordings import Wordings
 
-NOTICE_CHARS = 200
 _NEAR_INPUT_PX = 25
 _SHORTEST_REPLY_ROW = 12
 """In letters. A shorter row may be a button that shows under the pointer."""
@@ -40,8 +39,13 @@ class Parts:
     after: list[Row] = field(default_factory=list)
     """Below the prompt, or all if that is not among them. Not those in a chat's box."""
     new: list[Row] = field(default_factory=list)
-    echo: bool = False
+    echo_bottom: int | None = None
+    """Where the prompt ends, if it shows."""
     in_box: bool = False
+
+    @property
+    def echo(self) -> bool:
+        return self.echo_bottom is not None
 
     @property
     def said(self) -> str:
@@ -50,17 +54,23 @@ class Parts:
 
 def parts_of(rows: Sequence[Row], query: TailQuery, before: Before, wordings: Wordings) -> Parts:
     shown = echoes(rows, query.prompt)
-    boxed = [each for each in shown if not query.terminal and any(_is_in_box(rows[place], query) for place in each)]
+    has_box = query.box or not query.terminal
+    boxed = [each for each in shown if has_box and any(_is_in_box(rows[place], query) for place in each)]
     shown = [each for each in shown if each not in boxed]
-    if wordings.go_on.is_all_of(query.prompt.strip()):  # A notice's button reads like it.
-        shown = [each for each in shown if any(row.key not in before.keys for row in rows[each.stop :])]
+    if not query.terminal and wordings.go_on.is_all_of(query.prompt.strip()):  # A notice's button reads like it.
+        shown = [each for each in shown if any(_may_be_reply(row, query) for row in rows[each.stop :])]
     left_out = {place for each in boxed for place in each}
     after = [
         rows[place]
         for place in range(shown[-1].stop if shown else 0, len(rows))
         if place not in left_out and not (query.box and not query.terminal and _is_in_box(rows[place], query))
     ]
-    return Parts(after, [row for row in after if row.key and row.key not in before.keys], bool(shown), bool(boxed))
+    new = [row for row in after if row.key and row.key not in before.keys]
+    return Parts(after, new, rows[shown[-1].stop - 1].box.bottom if shown else None, bool(boxed))
+
+
+def has_text_after_echo(parts: Parts, query: TailQuery) -> bool:
+    return any(_may_be_reply(row, query) for row in parts.after)
 
 
 def ending_in(parts: Parts, query: TailQuery, before: Before, wordings: Wordings, *, more: bool) -> Ending | None:
@@ -76,19 +86,19 @@ def ending_in(parts: Parts, query: TailQuery, before: Before, wordings: Wordings
     return None
 
 
-def approval_in(parts: Parts, query: TailQuery, wordings: Wordings) -> str | None:
+def approval_in(parts: Parts, query: TailQuery, wordings: Wordings) -> Notice | None:
     rows = parts.after
     if query.terminal and query.box:  # What stands above a line that is ready for input asks nothing.
         rows = [row for row in rows if row.box.centre.y >= query.box.y]
     elif not query.terminal:
-        rows = [row for row in rows if row.box.centre.y < (query.box.y if query.box else query.at.y - _NEAR_INPUT_PX)]
+        rows = [row for row in rows if _is_above_box(row, query)]
     return approvals.approval_in(rows, wordings, terminal=query.terminal)
 
 
-def notice_of(ending: Ending | None, asked: str | None, rows: Sequence[Row], wordings: Wordings) -> Notice | None:
+def notice_of(ending: Ending | None, asked: Notice | None, rows: Sequence[Row], wordings: Wordings) -> Notice | None:
     """A limit may come with a menu, and a cut with buttons. Whatever offers to say yes is an approval all the same."""
     if asked and (ending is None or approvals.offers_yes(rows, wordings) or not _explains(ending, wordings)):
-        return Notice("approval", asked[:NOTICE_CHARS])
+        return asked
     if ending is None:
         return None
     dialog = asked is not None and ending.kind != "cut"
@@ -107,6 +117,7 @@ def tail_of(parts: Parts, ending: Ending | None, notice: Notice | None, before: 
         reply=zlib.crc32(reply.encode()) if reply else 0,
         like_last=alike and parts.echo,
         in_box=parts.in_box,
+        letters=len(said),
     )
 
 
@@ -123,19 +134,30 @@ def after_paste(rows: Sequence[Row], query: TailQuery, before: Before, wordings:
     lead = leads[-1] if leads else ""
     asked = approvals.approval_in(rows[ours[-1] + 1 if ours else 0 :], wordings, terminal=True)
     if asked or approvals.is_yes_or_no(lead):
-        return Tail(notice=Notice("approval", (asked or lead)[:NOTICE_CHARS]))
-    return Tail(echo=bool(ours), draft=weight(_PROMPT_SIGN.sub("", lead)) > 2)
+        return Tail(notice=asked or Notice("approval", lead[:NOTICE_CHARS]))
+    trail = _trail(rows[ours[-1]], query.prompt) if ours else ""
+    return Tail(echo=bool(ours), draft=weight(_PROMPT_SIGN.sub("", lead)) > 2 or weight(trail) > 2)
 
 
 def _lead(text: str, prompt: str) -> str | None:
     """What stands before the start of the paste. None if that is not in this row."""
     opening = letters(prompt.strip().partition("\n")[0])[:12]
-    pattern = r"[\W_]*".join(map(re.escape, opening))
-    found = (opening and re.search(pattern, text, re.IGNORECASE)) or re.search(r"\[\s*pasted", text, re.IGNORECASE)
+    found = (opening and _drawn(opening).search(text)) or re.search(r"\[\s*pasted", text, re.IGNORECASE)
     if not found:
         return None
     lead = text[: found.start()]
     return None if weight(lead) > 6 and letters(lead)[-20:] + opening in letters(prompt) else lead
+
+
+def _trail(row: Row, prompt: str) -> str:
+    """What runs on straight after the end of the paste, as when the cursor stood before a draft."""
+    closing = letters(prompt)[-12:]
+    ends = [(label, found.end()) for label in row.labels for found in _drawn(closing).finditer(label.text)]
+    return ends[-1][0].text[ends[-1][1] :] if len(closing) > 3 and ends else ""
+
+
+def _drawn(wanted: str) -> re.Pattern[str]:
+    return re.compile(r"[\W_]*".join(map(re.escape, wanted)), re.IGNORECASE)
 
 
 def _explains(ending: Ending, wordings: Wordings) -> bool:
@@ -144,6 +166,14 @@ def _explains(ending: Ending, wordings: Wordings) -> bool:
     return ending.kind == "limit" or (
         ending.kind == "cut" and not re.search(r"allow|approve|command|允许|命令", text, re.I)
     )
+
+
+def _may_be_reply(row: Row, query: TailQuery) -> bool:
+    return not row.standing and _is_above_box(row, query)
+
+
+def _is_above_box(row: Row, query: TailQuery) -> bool:
+    return row.box.centre.y < (query.box.y if query.box else query.at.y - _NEAR_INPUT_PX)
 
 
 def _is_in_box(row: Row, query: TailQuery) -> bool:

@@ -27,6 +27,7 @@ class _File(Struct, frozen=True):
     version: int = VERSION
     limit: _Entries = ()
     error: _Entries = ()
+    refusal: _Entries = ()
     cut: _Entries = ()
     approval: _Entries = ()
     yes: _Entries = ()
@@ -35,7 +36,10 @@ class _File(Struct, frozen=True):
     go_on: _Entries = ()
     retrying: _Entries = ()
     harmless: _Entries = ()
+    resets: _Entries = ()
+    advice: _Entries = ()
     prose: _Entries = ()
+    asking: _Entries = ()
 
 
 class Wording:
@@ -73,6 +77,7 @@ class Wordings:
         self.limit, self.error, self.cut, self.approval = map(joined, ("limit", "error", "cut", "approval"))
         self.yes, self.no, self.retry, self.go_on = map(joined, ("yes", "no", "retry", "go_on"))
         self.retrying, self.harmless, self.prose = map(joined, ("retrying", "harmless", "prose"))
+        self.refusal, self.resets, self.advice, self.asking = map(joined, ("refusal", "resets", "advice", "asking"))
 
 
 def read_own(path: Path) -> _File:

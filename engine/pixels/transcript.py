@@ -12,16 +12,32 @@ _BESIDE_BOX_PX = 60
 _TAIL_PX = 520
 """Not counting what is empty."""
 _UNKNOWN_REACH_PX = 480
+_MARGIN_PX, _AVATAR_PX = 20, 32
+_INK_STEP = 24
 
 
 def column_of(image: Pixels, at: Point, box: Rect | None, scale: float, *, terminal: bool) -> Rect:
     """The part of the window that is in line with the input, and so without a side bar."""
     if terminal:
         return input_line.pane_at(image, at, scale)
-    if box is None and (found := input_box.box_at(image, at, scale, None)):
-        box = found.box
+    box = box or box_at(image, at, scale)
     across = box.grown(round(_BESIDE_BOX_PX * scale)) if box else at.around(round(_UNKNOWN_REACH_PX * scale))
     return Rect(across.x, 0, across.width, len(image)).overlap(bounds(image)) or bounds(image)
+
+
+def box_at(image: Pixels, at: Point, scale: float) -> Rect | None:
+    found = input_box.box_at(image, at, scale, None)
+    return found.box if found else None
+
+
+def is_blank_above(image: Pixels, box: Rect, top: int, scale: float) -> bool:
+    """Between the prompt, whose text ends at `top`, and the box. An avatar may be there."""
+    margin = round(_MARGIN_PX * scale)
+    between = Rect(box.x, top + margin, box.width, box.y - top - 2 * margin).overlap(bounds(image))
+    if between is None:
+        return False
+    pixels = crop(image, between)[..., 1].astype(np.int16)
+    return int((np.ptp(pixels, axis=0) > _INK_STEP).sum()) <= _AVATAR_PX * scale
 
 
 def tail_of(image: Pixels, column: Rect, scale: float) -> Rect:

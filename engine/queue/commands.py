@@ -187,12 +187,14 @@ class Interrupted(BusMessage, frozen=True):
     """A message's turn has not ended well."""
 
     index: Index
-    kind: Kind | Literal["alike"]
-    """`alike` is a reply that came at once and looks like its neighbour's."""
+    kind: Kind | Literal["alike", "blank"]
+    """`alike` is a reply that came at once and looks like its neighbour's, and `blank` one that shows nothing."""
     text: str = ""
     """As it was read."""
     again: bool = False
     """Nothing was answered, so the message has to be sent again."""
+    choices: Rect | None = None
+    """Where a person answers an approval. A click there goes to no other page."""
 
 
 class Retried(BusMessage, frozen=True):

@@ -108,6 +108,14 @@ class Interruptions:
         """Returns when it is time for another try."""
         run, kind, text = self._run, notice.kind, notice.text
         run.state, tries = State.WAITING_HOLD, self._tries[kind]
+        if kind == "refusal":
+            reason = say(
+                'The chat refused message {index}: "{text}". Mend that, and see that its input is empty. '
+                "Then Resume sends the message again, or skip it.",
+                index=run.index,
+                text=text,
+            )
+            return await run.ask_user(reason)
         if tries >= MOST_TRIES[kind]:
             self._tries[kind] = 1
             reason = say(
@@ -136,7 +144,7 @@ class Interruptions:
         return False
 
     def _approval(self, notice: Notice) -> Holdup:
-        self._run.emit(Interrupted(self._run.index, "approval", notice.text))
+        self._run.emit(Interrupted(self._run.index, "approval", notice.text, choices=notice.choices))
         reason = say(
             'The chat is waiting for an answer: "{text}". Answer it there, and the run goes on. '
             "If it needs none, choose Skip.",

@@ -62,7 +62,7 @@ class Outcomes:
                 self._known[gesture.index] = done if isinstance(message, Done) else before
             case Doubted(index, settled):
                 self._change(index, verdict="sent" if settled else "doubtful", arrived=settled or self._had_arrived)
-            case Interrupted(index, "alike"):
+            case Interrupted(index, "alike" | "blank"):
                 self._change(index, verdict="doubtful")
             case Interrupted(index, kind, text) if kind != "approval":
                 self._change(index, verdict="failed", arrived=True, notice=text)

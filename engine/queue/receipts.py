@@ -1,7 +1,7 @@
 """After a reply: whether anything shows that the message went, and that it was answered."""
 
 from engine.notices.model import Tail
-from engine.phrase import say
+from engine.phrase import Phrase, say
 from engine.queue.commands import Interrupted
 from engine.queue.outgoing import Outgoing
 from engine.queue.rules.base import Rule
@@ -10,6 +10,8 @@ from engine.queue.transcript import Transcript, is_readable
 from engine.queue.watch import Watch
 
 AT_ONCE_S = 2.5
+_AFTER_RETRIES_S, _SENTENCE_LETTERS = 8.0, 24
+"""An app may try a few times before it shows an error. A model that repeats a whole sentence is rare."""
 
 
 class Receipts:
@@ -25,7 +27,9 @@ class Receipts:
         if not self._rule.checks_the_box:
             return True
         seems_in_box = (tail is not None and tail.in_box) or await self._rule.target.seems_filled()
-        if seems_in_box and not text.looked_into and await self._rule.is_still_in_box(text):
+        # A terminal's line cannot be read back. It may suggest the last prompt again, but only after a reply.
+        on_line = self._transcript.is_terminal and tail is not None and tail.in_box and not watch.saw_reply
+        if seems_in_box and not text.looked_into and (on_line or await self._rule.is_still_in_box(text)):
             text.doubt(run)
             await run.ask_user(
                 say(
@@ -37,22 +41,20 @@ class Receipts:
             return False
         text.arrived |= _shows_it_went(text, watch, tail)
         text.doubt(run, not text.arrived)
-        if text.arrived or text.looked_into:
+        blank = text.arrived and tail is not None and tail.blank
+        if blank:
+            run.emit(Interrupted(run.index, "blank"))
+        if text.looked_into or (text.arrived and not blank):
             return True
-        await run.ask_user(
-            say(
-                "Nothing shows that message {index} reached the chat. Look there. "
-                "If it is missing, choose Send again. Resume goes on without.",
-                index=run.index,
-            )
-        )
+        await run.ask_user(_no_reply(run.index) if blank else _no_sign(run.index))
         text.looked_into = True
         return False
 
     async def compare_with_last(self, text: Outgoing, watch: Watch) -> None:
         """The same short answer at once, twice, may be an error in words that nothing knows."""
         run, tail, last = self._run, self._transcript.last, self._quick
-        quick = run.clock - watch.still_for - text.sent_at <= max(AT_ONCE_S, run.job.timing.cool_s + 0.5)
+        at_once_s = _AFTER_RETRIES_S if tail and tail.letters >= _SENTENCE_LETTERS else AT_ONCE_S
+        quick = run.clock - watch.still_for - text.sent_at <= max(at_once_s, run.job.timing.cool_s + 0.5)
         self._quick = run.index if quick else None
         if not (quick and last is not None and tail and tail.like_last):
             self._alike_accepted = False
@@ -67,6 +69,21 @@ class Receipts:
                 )
             )
             self._alike_accepted = True
+
+
+def _no_sign(index: int) -> Phrase:
+    return say(
+        "Nothing shows that message {index} reached the chat. Look there. "
+        "If it is missing, choose Send again. Resume goes on without.",
+        index=index,
+    )
+
+
+def _no_reply(index: int) -> Phrase:
+    return say(
+        "The chat shows message {index}, but no reply to it. Choose Send again, or resume to go on without.",
+        index=index,
+    )
 
 
 def _shows_it_went(text: Outgoing, watch: Watch, tail: Tail | None) -> bool:

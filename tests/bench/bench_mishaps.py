@@ -22,7 +22,8 @@ def test_mishaps(own_display, start, tmp_path, record_property, seed, rule):
     own_display()
     with two_tabs(tmp_path, SCRIPT) as tabs:
         result = try_mishaps(tabs, start, tmp_path, rule, mishaps, seed, skips=0.2)
-    assert result.faults == {}, result.log
+    print(result.log, result.faults, sep="\n")
+    assert result.faults == {}
     counts = {"mishaps": sum(map(bool, mishaps)), "pauses": result.pauses.total(), **result.verdicts}
     for name, count in counts.items():
         record_property("Messages", (f"{rule}, seed {seed}", name, str(count)))

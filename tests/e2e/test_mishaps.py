@@ -12,5 +12,6 @@ def test_only_whole_prompts_arrive_and_the_report_is_true(own_display, start, tm
     own_display()
     with two_tabs(tmp_path, SCRIPT) as tabs:
         result = try_mishaps(tabs, start, tmp_path, rule, [None, *MISHAPS], seed)
-    assert result.faults == {}, result.log
-    assert {"limit", "error", "approval", "rule", "guard"} <= set(result.pauses), result.log
+    print(result.log, result.faults, sep="\n")
+    assert result.faults == {}
+    assert {"limit", "error", "approval", "rule", "guard"} <= set(result.pauses)

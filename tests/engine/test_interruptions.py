@@ -84,6 +84,13 @@ def test_a_limit_that_keeps_the_window_from_looking_ready_is_seen():
     assert chat.until(State.PAUSED).status.cause == "limit"
 
 
+@under_every_rule
+def test_an_error_that_no_retry_mends_is_left_to_a_person_at_once(rule):
+    chat = ending_in(rule, Notice("refusal", "Invalid command")).wait(3600)
+    assert chat.received == ["one"] and "refused message 1" in str(chat.status.reason)
+    assert chat.send(events.Skip()).until(State.IDLE).outcomes().troubles == Troubles(failed=(1,))
+
+
 def test_a_turn_cut_short_is_continued_up_to_a_cap():
     chat = ending_in("auto", *[Notice("cut", "Tool-use limit reached")] * 99).until(State.PAUSED)
     assert chat.received == ["one", *["continue"] * MOST_TRIES["cut"]]

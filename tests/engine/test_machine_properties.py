@@ -8,9 +8,11 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from msgspec import structs
 
+from engine.geometry import Point
 from engine.job import Hold, Job, Timing
+from engine.notices.model import Notice
 from engine.queue import events
-from engine.queue.commands import Finished, Gesture, Passed, Started, State, Steered
+from engine.queue.commands import Finished, Gesture, Passed, Retried, Started, State, Steered
 from engine.queue.ledger import Ledger
 from engine.queue.machine import wake_at
 from engine.screen_rule import ScreenRule
@@ -20,6 +22,15 @@ from tests.support.world import TARGET, WINDOW
 MESSAGES = ("one", "two", "three")
 QUICK = Timing(countdown_s=0, cool_s=0.2, sample_hz=4)
 SCREEN_RULES = [(), (ScreenRule(BANNER[0], click_text=BANNER[1]),), (ScreenRule(BANNER[0], send_text="go on"),)]
+ENDINGS = [
+    None,
+    Notice("limit", "Limit reached", resets_in_s=2),
+    Notice("limit", "Limit reached", begun=True, dialog=True),
+    Notice("error", "It failed", button=Point(400, 500)),
+    Notice("refusal", "Log in again"),
+    Notice("cut", "Too many steps"),
+    Notice("approval", "Run it?"),
+]
 
 
 class Desk(PretendChat):
@@ -43,6 +54,8 @@ class Desk(PretendChat):
         match move:
             case "pause":
                 self.control(events.Pause())
+            case "resume" if self.status.cause == "approval" and self.is_asking:
+                self.start_reply()  # A person has answered.
             case "resume" if self.state is State.PAUSED:
                 if "Empty it" in str(self.status.reason):
                     self.box = ""
@@ -83,8 +96,9 @@ def moves_from(choices):
     )
 
 
-def played(rule, window, moves, send, screen_rules, stop_at=None):
+def played(rule, window, moves, send, screen_rules, stop_at=None, endings=()):
     desk = Desk(window)
+    desk.endings = list(endings)
     desk.banners, hold = 2 * bool(screen_rules), Hold(rule, hold_s=0.5, start_timeout_s=2, quiet_s=1)
     desk.send(events.Start(Job(MESSAGES, structs.replace(TARGET, send=send), QUICK, hold, rules=screen_rules)))
     for move in moves[:stop_at]:
@@ -124,6 +138,18 @@ def test_no_step_is_repeated_or_skipped(rule, window, moves, stop_at, send, scre
         assert (desk.received, desk.box) == desk.at_stop and desk.of(Finished) == [Finished("stopped")]
     else:
         assert own == MESSAGES and desk.of(Finished) == [Finished("completed")]
+
+
+@pytest.mark.parametrize(("rule", "window"), every_rule.args[1][1:], ids=every_rule.kwargs["ids"][1:])
+@settings(max_examples=60, phases=[Phase.generate])
+@given(moves_from(ORDINARY), SENDS, st.lists(st.sampled_from(ENDINGS), min_size=1, max_size=4))
+def test_a_notice_repeats_only_its_own_message_and_no_approval_is_answered(rule, window, moves, send, endings):
+    desk = played(rule, window, moves, send, (), endings=endings)
+    own = [text for text in desk.received if text != "continue"]
+    resends = [each for each in desk.of(Retried) if each.how == "resend"]
+    assert tuple(dict.fromkeys(own)) == MESSAGES and own == sorted(own, key=MESSAGES.index) and not desk.mistakes
+    assert len(own) - len(MESSAGES) == len(resends) <= sum(map(bool, endings))
+    assert desk.of(Finished) == [Finished("completed")] and desk.outcomes().troubles is None
 
 
 @every_rule

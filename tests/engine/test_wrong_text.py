@@ -87,6 +87,20 @@ def test_an_empty_box_is_no_sign_that_the_message_went(rule):
     assert chat.outcomes().troubles == Troubles(doubtful=(1,)) and chat.outcomes().arrived == 0
 
 
+@in_a_chat
+def test_a_prompt_that_gets_no_reply_at_all_is_in_doubt(rule):
+    chat = chat_under(rule, "one", "two")
+    chat._tail = lambda query: Tail(changed=True, echo=True, blank=True)
+    assert "no reply to it" in reason(chat) and chat.received == ["one"]
+    assert chat.outcomes().troubles == Troubles(doubtful=(1,)) and chat.outcomes().arrived == 1
+
+
+def test_a_command_that_stays_on_a_terminals_line_is_not_joined_to_the_next_prompt():
+    chat = chat_under("terminal", "/unknown", "two", reply=[(0.5, "idle", "text")]).until("send")
+    chat._tail = lambda query: Tail(changed=True, in_box=True)
+    assert "in the input box, though it was sent" in reason(chat) and chat.steps().count("paste") == 1
+
+
 def test_a_message_that_the_user_lets_go_in_doubt_stays_in_doubt():
     chat = chat_under("auto", "one").until("send")
     chat.box, chat.takes_send = "", False

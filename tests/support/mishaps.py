@@ -52,7 +52,8 @@ def try_mishaps(tabs, start, folder, rule, mishaps, seed, skips=0.0):
         outcomes.hear(envelope.message)
     faults |= _judge(chat, prompts, mishaps, outcomes, product.events[-1])
     verdicts = Counter(outcomes.of(number).verdict for number in range(1, len(prompts) + 1))
-    log = "\n".join([*person.steps, product.errors[-3000:]])
+    lines = [*person.steps, *(line for line in product.errors.splitlines() if "State: " not in line)]
+    log = "\n".join(sorted(lines, key=lambda line: line[:8]))
     return Result({name: found for name, found in faults.items() if found}, verdicts, person.pauses, log)
 
 

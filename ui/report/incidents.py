@@ -108,6 +108,8 @@ def phrase_of(notice: Interrupted) -> Phrase:
     return {
         "limit": say('The chat showed a usage limit: "{text}"', text=notice.text),
         "error": say('The chat showed an error: "{text}"', text=notice.text),
+        "refusal": say('The chat refused it: "{text}"', text=notice.text),
+        "blank": say("The chat showed no reply."),
         "cut": say('The reply was cut short: "{text}"', text=notice.text),
         "approval": say('The chat asked for a person: "{text}"', text=notice.text),
         "alike": say("The reply came at once and looked like its neighbour, so it may be an error."),
