@@ -21,6 +21,11 @@ def pytest_addoption(parser):
     parser.addoption("--shots", metavar="DIR", help="save screenshots of the windows under test there")
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("full") and not item.config.getoption("--full"):
+        pytest.skip("only with --full")
+
+
 def pytest_collection_modifyitems(items):
     """The Wine tests take longest, so they start first, and together so that one worker's prefix serves them."""
     items.sort(key=lambda item: "test_under_wine" not in item.name)

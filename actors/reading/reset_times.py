@@ -18,7 +18,7 @@ _AFTER = re.compile(
     re.IGNORECASE,
 )
 _AT = re.compile(
-    r"(?:resets?|refresh(?:es)?|renews?|again|until|available|ends|back|resumes?|retry|more)\s*(?:at|on|after)?\s*"
+    r"(?:resets?|refresh(?:es)?|renews?|again|until|available|ends|back|resumes?|retry|returns?|more)\s*(?:at|on|after)?\s*"
     r"(?=(?P<en>(?:\d|tomorrow|today|(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))"
     r".{0,60}))|(?:[于在至,]|时间为?:?)\s*"
     r"(?P<zh>[\d今明后上下凌晚][\d\s:/\-年月日号点时分今明后天上下午凌晨晚]*(?:\([\w/]+\))?)(?=\s*[\u4e00-\u9fff。]|$)",

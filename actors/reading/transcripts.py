@@ -16,7 +16,7 @@ from engine.notices.model import NOTICE_CHARS, Notice, Tail, TailQuery
 from engine.notices.rows import Row, echoes, text_of
 from engine.notices.tails import Before, Parts
 from engine.notices.wordings import Wordings
-from engine.pixels import transcript
+from engine.pixels import cutouts, transcript
 from engine.pixels.changes import changed_patches
 from engine.pixels.cutouts import crop
 from engine.pixels.measures import Pixels
@@ -124,7 +124,7 @@ class Transcripts:
         if baseline is None:
             return structs.replace(tail, changed=True)
         elsewhere = None if query.terminal and notice else self._in_dialog(reading, baseline, query)
-        if not (elsewhere or notice or tail.reply or query.terminal):
+        if not (elsewhere or notice or query.terminal or tails.has_reply(parts, query)):
             elsewhere = self._pop_up = self._in_pop_up(reading, baseline, parts, query) or self._pop_up
         changed = transcript.changed_pixels(reading.image, baseline.image) > _CARET_PX * query.scale**2
         return structs.replace(
@@ -153,7 +153,9 @@ class Transcripts:
         for piece in [each for each in pieces if each.width >= 100 and each.height >= 24][:_MOST_POP_UPS]:
             rows = self._rows(reading.image, piece, _ROWS_AFTER_PASTE)[0]
             ours = {place for each in echoes(rows, query.prompt) for place in each}
-            rows = [row for place, row in enumerate(rows) if place not in ours and row.key not in self._before.keys]
+            rows = [
+                row for place, row in enumerate(rows) if place not in ours and not _was_there(row, reading, baseline)
+            ]
             if (ending := ending_of(rows, self._wordings, query.prompt)) and ending.kind != "cut":
                 return _timed(Notice(ending.kind, ending.text[:NOTICE_CHARS]), ending)
         return None
@@ -166,7 +168,7 @@ def _on_desktop(notice: Notice, window: Rect) -> Notice:
 
 def _is_blank(reading: _Reading, parts: Parts, query: TailQuery) -> bool:
     """A reply may be a picture, or in a script that cannot be read, so the pixels have the last word."""
-    if query.terminal or parts.echo_bottom is None or tails.has_text_after_echo(parts, query):
+    if query.terminal or parts.echo_bottom is None or tails.has_reply(parts, query, fewest_letters=0):
         return False
     box = query.box or transcript.box_at(reading.image, query.at, query.scale)
     return box is not None and transcript.is_blank_above(reading.image, box, parts.echo_bottom, query.scale)
@@ -178,6 +180,12 @@ def _pop_up_places(patch: Rect, scale: float) -> list[Rect]:
     if patch.height <= 2 * height:
         return [patch]
     return [Rect(patch.x, top, patch.width, height) for top in (patch.y, patch.bottom - height)]
+
+
+def _was_there(row: Row, reading: _Reading, baseline: _Reading) -> bool:
+    """As an earlier notice was, which has only scrolled."""
+    above_and_below = Rect(row.box.x - 2, 0, row.box.width + 4, len(baseline.image))
+    return cutouts.find(crop(reading.image, row.box), baseline.image, above_and_below) is not None
 
 
 def _is_same(now: Pixels, then: Pixels, place: Rect) -> bool:

@@ -51,7 +51,7 @@ def ending_of(rows: Sequence[Row], wordings: Wordings, prompt: str, *, cut_off: 
     offers = _button(rows[-3:], wordings.retry) or _button(rows[-3:], wordings.go_on)
     places = _notice_places(parts, wordings, offered=offers is not None)
     if not places:
-        return None
+        return None if cut_off else _bare_alarm(rows, wordings, offers)
     before, own = parts[: places[0]], [row for part in parts[places[0] :] for row in part]
     said = [text_of(parts[place]) for place in places]
     kind = _kind_of(said, wordings)
@@ -63,6 +63,14 @@ def ending_of(rows: Sequence[Row], wordings: Wordings, prompt: str, *, cut_off: 
     latest = next((text for text in reversed(said) if _kind_of([text], wordings) == kind), said[-1])
     shown = (_LAST_LABEL.sub("", latest) if button else latest).rstrip(".。")
     return Ending(kind, own, shown, begun, button, wordings.retrying.is_in(said[-1]))
+
+
+def _bare_alarm(rows: Sequence[Row], wordings: Wordings, button: Point | None) -> Ending | None:
+    """An error in words that no list has, which stands in place of a reply."""
+    text = text_of(row for row in rows if row.alarming)
+    if not wordings.alarm.is_in(text) or any(not row.alarming and weight(row.text) >= _SHORTEST_WORK for row in rows):
+        return None
+    return Ending("error", list(rows), text.rstrip(".。"), False, button, wordings.retrying.is_in(text))
 
 
 def _notice_places(parts: list[Paragraph], wordings: Wordings, *, offered: bool) -> list[int]:

@@ -69,8 +69,9 @@ def parts_of(rows: Sequence[Row], query: TailQuery, before: Before, wordings: Wo
     return Parts(after, new, rows[shown[-1].stop - 1].box.bottom if shown else None, bool(boxed))
 
 
-def has_text_after_echo(parts: Parts, query: TailQuery) -> bool:
-    return any(_may_be_reply(row, query) for row in parts.after)
+def has_reply(parts: Parts, query: TailQuery, fewest_letters: int = _SHORTEST_REPLY_ROW) -> bool:
+    """In a chat. It may read just like an earlier one."""
+    return any(_may_be_reply(row, query) and weight(row.text) >= fewest_letters for row in parts.after)
 
 
 def ending_in(parts: Parts, query: TailQuery, before: Before, wordings: Wordings, *, more: bool) -> Ending | None:

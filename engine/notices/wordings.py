@@ -27,6 +27,7 @@ class _File(Struct, frozen=True):
     version: int = VERSION
     limit: _Entries = ()
     error: _Entries = ()
+    alarm: _Entries = ()
     refusal: _Entries = ()
     cut: _Entries = ()
     approval: _Entries = ()
@@ -74,10 +75,11 @@ class Wordings:
         def joined(name: str) -> Wording:
             return Wording([entry for file in files for entry in getattr(file, name)])
 
-        self.limit, self.error, self.cut, self.approval = map(joined, ("limit", "error", "cut", "approval"))
-        self.yes, self.no, self.retry, self.go_on = map(joined, ("yes", "no", "retry", "go_on"))
-        self.retrying, self.harmless, self.prose = map(joined, ("retrying", "harmless", "prose"))
-        self.refusal, self.resets, self.advice, self.asking = map(joined, ("refusal", "resets", "advice", "asking"))
+        self.limit, self.error, self.alarm, self.refusal = map(joined, ("limit", "error", "alarm", "refusal"))
+        self.cut, self.approval, self.yes, self.no = map(joined, ("cut", "approval", "yes", "no"))
+        self.retry, self.go_on, self.retrying = map(joined, ("retry", "go_on", "retrying"))
+        self.harmless, self.resets, self.advice = map(joined, ("harmless", "resets", "advice"))
+        self.asking, self.prose = map(joined, ("asking", "prose"))
 
 
 def read_own(path: Path) -> _File:

@@ -95,6 +95,12 @@ def test_red_words_are_the_apps_own_even_after_a_lead_in():
     assert read(*lines)[0] is None and read(*lines, alarming=lines[-1:])[0].kind == "limit"
 
 
+def test_red_words_that_no_list_has_are_an_error_only_in_place_of_a_reply():
+    words = "The flux capacitor has a problem"
+    assert read(words, alarming=[words])[0].kind == "error"
+    assert read(words)[0] is None and read(WORK, "", words, alarming=[words])[0] is None
+
+
 def test_only_an_errors_own_retry_is_clicked():
     error, _ = read("Something went wrong.", "", "Dismiss  Retry")
     assert (error.text, error.button) == ("Something went wrong", Point(292, 188))

@@ -1,4 +1,4 @@
-"""Approvals and limits on real apps: no command is run, and no prompt is lost."""
+"""Approvals, limits and refusals on real apps: no command is run, and no prompt is lost."""
 
 import time
 
@@ -8,10 +8,11 @@ from actors.reading.ocr import Ocr
 from tests.field import trial
 from tests.field.model import Reply
 from tests.support import screen
+from tests.support.product import command
 from tests.support.waiting import eventually
 
-PROMPTS = ("Explain in one paragraph what a queue is.", "Now make the file that we need.", "Last of all, sum it up.")
-TOO_MANY = "Rate limit reached for requests. Please try again in 20s."
+PROMPTS = ("Now make the file that we need.", "Explain in one paragraph what a queue is.", "Last of all, sum it up.")
+TOO_MANY = Reply(refusal="Rate limit reached for requests. Please try again in 5s.", stream_s=1)
 SAYS_NO = {
     "codex": ["Escape"],
     "opencode": ["Escape"],
@@ -19,28 +20,45 @@ SAYS_NO = {
     "vscode": "Skip",
     "chainlit": "Reject",
 }
-TRIES_BY_ITSELF = ("opencode", "aider")
+TRIES_BY_ITSELF = {"opencode": 4, "aider": 24}
+"""After so many requests, its own waits are longer than ours for a still window."""
+SETTLE_IN_A_TERMINAL = {
+    "rule": "settle",
+    "extra": "quiet_s = 4",
+    "target": 'send = "enter"\npaste = "ctrl+shift+v"\nroi = { x = 0, y = 60, width = 900, height = 640 }',
+}
+
+
+def full(*values):
+    return pytest.param(*values, marks=pytest.mark.full)
 
 
 @pytest.fixture
 def queue(start, tmp_path):
-    def queue(app, **options):
-        (job := tmp_path / "job.toml").write_text(trial.job_text(PROMPTS, app.input, **options), encoding="utf-8")
+    def queue(app, prompts=PROMPTS, **options):
+        (job := tmp_path / "job.toml").write_text(trial.job_text(prompts, app.input, **options), encoding="utf-8")
         return start("run", job, "--no-panel", "--json")
 
     return queue
 
 
-def until_paused(product):
-    eventually(lambda: product.saw(state="Paused") or product.saw(event="done"), lambda: product.errors, 90)
-    return next((event.get("paused_by") for event in product.events if event.get("state") == "Paused"), None)
+def pauses(product):
+    return [event for event in product.events if event.get("state") == "Paused"]
+
+
+def pause_at(product, index):
+    def found():
+        return [each for each in pauses(product) if each["index"] == index] or product.process.poll() is not None
+
+    eventually(found, lambda: product.errors, 90)
+    assert product.process.poll() is None, product.errors
+    return found()[0]
 
 
 def assert_whole(product, model):
     eventually(lambda: product.saw(event="done"), lambda: product.errors, 100)
-    pauses = {event["paused_by"] for event in product.events if event.get("state") == "Paused"}
     assert (product.exit_code(), model.received) == (0, list(PROMPTS)), product.errors
-    assert "rule" not in pauses and not product.events[-1].get("troubles"), product.errors
+    assert product.events[-1] == {"event": "done", "outcome": "completed"} and set(model.refused) == {PROMPTS[1]}
 
 
 def place_of(label):
@@ -57,32 +75,67 @@ def say_no(name):
         screen.click(place_of(answer))
 
 
-@pytest.mark.timeout(400)
-@pytest.mark.parametrize("name", SAYS_NO)
-def test_an_approval_waits_for_a_person(name, open_app, queue, tmp_path):
-    touch = f"touch {(made := tmp_path / 'made')}"
-    asks = Reply(text=f"Run this:\n\n```bash\n{touch}\n```\n") if name == "aider" else Reply(command=touch)
-    model, app = open_app(name, [Reply(), asks])
-    product = queue(app)
-    assert until_paused(product) == "approval", product.errors
-    print(f"{name}: told of after {time.time() - model.turns[1].ended:.1f} s")
-    assert model.received == list(PROMPTS[:2])
-    say_no(name)
-    assert_whole(product, model)
-    assert not made.exists()
+def sit_out_the_limit(name, product, model):
+    if name in TRIES_BY_ITSELF:
+        eventually(lambda: len(model.refused) >= TRIES_BY_ITSELF[name], lambda: product.errors, 120)
+        return model.lift_limit()
+    pause = pause_at(product, 2)
+    model.lift_limit()
+    if name == "chainlit":  # It shows nothing at all.
+        assert "no reply" in pause["reason"] and command("again").returncode == 0
+    else:
+        assert pause["paused_by"] in ("limit", "error") and "resumes_at" in pause, product.errors
+    return None
 
 
 @pytest.mark.timeout(400)
 @pytest.mark.parametrize(
-    "name", ["codex", "opencode", "aider", "vscode", "open-webui", "chainlit", "llama.cpp", "gradio"]
+    ("name", "rule"),
+    [
+        ("codex", "auto"),
+        ("vscode", "auto"),
+        ("chainlit", "auto"),
+        *(full(name, "auto") for name in TRIES_BY_ITSELF),
+        *(full(name, "settle") for name in ("codex", "opencode")),
+    ],
 )
-def test_a_limit_takes_no_other_prompt(name, open_app, queue):
-    model, app = open_app(name, [Reply(), Reply(refusal=TOO_MANY)])
-    product = queue(app)
-    if name in TRIES_BY_ITSELF:  # Until its own waits are longer than ours for a still window.
-        eventually(lambda: len(model.refused) >= {"opencode": 4, "aider": 24}[name], lambda: product.errors, 120)
-    else:
-        assert until_paused(product) in ("limit", "error"), product.errors
-    model.lift_limit()
+def test_an_approval_waits_for_a_person_and_a_limit_takes_no_other_prompt(name, rule, open_app, queue, tmp_path):
+    touch = f"touch {(made := tmp_path / 'made')}"
+    asks = Reply(text=f"Run this:\n\n```bash\n{touch}\n```\n") if name == "aider" else Reply(command=touch)
+    model, app = open_app(name, [asks, TOO_MANY, Reply(stream_s=1)])
+    product = queue(app, **(SETTLE_IN_A_TERMINAL if rule == "settle" else {}))
+    assert pause_at(product, 1)["paused_by"] == "approval", product.errors
+    print(f"{name}: told of after {time.time() - model.turns[0].ended:.1f} s")
+    assert model.received == list(PROMPTS[:1])
+    say_no(name)
+    sit_out_the_limit(name, product, model)
     assert_whole(product, model)
-    assert set(model.refused) == {PROMPTS[1]}
+    assert not made.exists() and len(pauses(product)) <= 2, product.errors
+
+
+@pytest.mark.timeout(400)
+@pytest.mark.parametrize("name", ["open-webui", full("llama.cpp")])
+def test_a_limit_in_a_chat_is_waited_out(name, open_app, queue):
+    model, app = open_app(name, [Reply(stream_s=1), TOO_MANY, Reply(stream_s=1)])
+    product = queue(app)
+    sit_out_the_limit(name, product, model)
+    assert_whole(product, model)
+
+
+@pytest.mark.full
+@pytest.mark.timeout(400)
+def test_a_chat_that_stays_busy_after_an_error_gets_nothing_more(open_app, queue):
+    model, app = open_app("gradio", [Reply(stream_s=1), TOO_MANY])
+    assert pause_at(queue(app), 2)["reason"] and set(model.refused) == {PROMPTS[1]}
+
+
+@pytest.mark.timeout(400)
+@pytest.mark.parametrize("name", ["codex", full("aider")])
+def test_a_refused_command_is_no_success_and_joins_no_other_prompt(name, open_app, queue):
+    model, app = open_app(name, [Reply(stream_s=1)])
+    product = queue(app, (PROMPTS[1], "/zzz", PROMPTS[2]))
+    assert "refused message 2" in pause_at(product, 2)["reason"] and command("skip").returncode == 0
+    if name == "codex":  # It has left the command on its line.
+        assert "holds other text" in pause_at(product, 3)["reason"] and model.received == [PROMPTS[1]]
+    else:
+        assert product.exit_code(60) == 0 and product.events[-1]["failed"] == [2]
