@@ -59,6 +59,10 @@ class Job(Struct, frozen=True):
     pictures: bool = True
     """The trace gets a picture of the window as each reply ends."""
 
+    @property
+    def reads_notices(self) -> bool:
+        return self.interruptions and self.hold.rule != "change"
+
     def with_hold(self, **changes: object) -> "Job":
         return structs.replace(self, hold=structs.replace(self.hold, **changes))
 

@@ -23,7 +23,7 @@ def is_readable(text: str) -> bool:
 class Transcript:
     def __init__(self, run: Run, guard: Guard) -> None:
         self._run, self._guard = run, guard
-        self.is_read = run.job.interruptions and run.job.hold.rule != "change"
+        self.is_read = run.job.reads_notices
         self.prompt = ""
         """What was last pasted."""
         self.last: Tail | None = None

@@ -7,6 +7,7 @@ import re
 import pytest
 import typer
 
+from ipc.home import wordings_file
 from tests.support.product import command
 from tools.cli import app
 from tools.entry import starts_a_run
@@ -27,6 +28,14 @@ def test_check_prints_only_json_and_its_guesses_go_to_standard_error(tmp_path):
     (tmp_path / "p.txt").write_bytes("你好\r\n---\r\n世界".encode("gbk"))
     result = command("check", tmp_path / "p.txt", "--json")
     assert json.loads(result.stdout)["messages"] == ["你好", "世界"] and "GBK" in result.stderr
+
+
+@pytest.mark.parametrize("verb", ["check", "run"])
+def test_a_wrong_wording_of_the_users_is_refused_before_anything_starts(tmp_path, verb):
+    (tmp_path / "job.toml").write_text('messages = ["a"]\n[hold]\nrule = "auto"', encoding="utf-8")
+    wordings_file().write_text("limit = ['(']", encoding="utf-8")
+    result = command(verb, tmp_path / "job.toml")
+    assert result.returncode == 2 and 'wordings.toml: "(" under limit is wrong' in result.stderr
 
 
 def test_a_prompt_cannot_drive_the_terminal_or_upset_an_ascii_one(tmp_path):

@@ -95,9 +95,14 @@ def demo(
 def _load(file: Path, encoding: str | None, split: Split) -> "Job":
     from engine.files import jobs
     from engine.job import require_messages
+    from ipc.home import wordings_file
 
     loaded = jobs.load(file, encoding=encoding, split=split)
     require_messages(loaded.job.messages)
+    if loaded.job.reads_notices and wordings_file().exists():
+        from engine.notices.wordings import read_own
+
+        read_own(wordings_file())
     for note in loaded.notes:
         tell(f"note: {note}")
     return loaded.job

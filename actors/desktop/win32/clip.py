@@ -1,6 +1,7 @@
 """The Windows clipboard, which only one program can have open at a time."""
 
 import contextlib
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -12,6 +13,8 @@ import pyperclip
 from actors.desktop import ClipboardItems
 from actors.desktop.win32 import clip_formats
 from engine.phrase import Problem, say
+
+assert sys.platform == "win32"
 
 BUSY_LIMIT_S = 2.0
 _T = TypeVar("_T")
