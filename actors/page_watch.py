@@ -60,16 +60,18 @@ class PageWatch:
         """Returns whether a person may just have changed the page."""
         if self._presses.by_others() and self._check:
             if self._choices and self._choices.contains(self._windows.pointer()):
-                self._choices = None  # The answer, which may clear most of the page.
+                self._choices = None  # It was the answer.
             else:
                 self._check.pressed(time.monotonic())
         return self._check is not None and self._check.is_touched(time.monotonic())
 
     def note_approval(self, choices: Rect | None) -> None:
         self._choices = choices and choices.grown(_AROUND_LABELS_PX)
+        if self._check:
+            self._check.asks = choices is not None
 
     def note_gesture(self, gesture: Gesture) -> None:
-        self._choices = None
+        self.note_approval(None)
         if self._check and isinstance(gesture.action, Copy):
             self._check.copied(gesture.action.text)
         elif self._check and gesture.step == "send":

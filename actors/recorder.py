@@ -100,6 +100,8 @@ class Recorder:
             store.prune()
 
     def _open(self, start: Start, envelope: Envelope) -> Phrase | None:
+        if self._tape and self._finished and self._tape.ledger.unanswered is None:  # It waits only for a picture.
+            self._close_run()
         if self._tape:
             return say("A run is already under way. Stop it first.")
         try:

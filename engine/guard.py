@@ -59,16 +59,24 @@ def objection(marked: Identity, sight: Sight) -> Phrase | None:
     if (sight.locked or (window and window.showing)) and (dark := darkness(sight)):
         return dark
     if window is None:
-        return say('The target window "{title}" was closed.', title=marked.title)
+        return say('The target window "{title}" was closed. Open it again, and the run goes on.', title=marked.title)
     if not window.showing:
-        return say("The target window is minimised, or on another desktop.")
+        return say("The target window is minimised, or on another desktop. Bring it back, and the run goes on.")
     if marked.place and window.content != marked.place:
-        return say("The target window was moved or resized. It belongs at {place}.", place=str(marked.place))
+        return say(
+            "The target window was moved or resized. Put it back at {place}, and the run goes on.",
+            place=str(marked.place),
+        )
     for other in sight.under:
         if other is None:
-            return say("The ROI or a point lies outside the target window.")
+            return say(
+                "The ROI or a point lies outside the target window. Put the window back, or stop and mark it again."
+            )
         if other.id != window.id:
-            return say('The target window is covered by "{title}".', title=other.title or other.app)
+            return say(
+                'The target window is covered by "{title}". Uncover it, and the run goes on.',
+                title=other.title or other.app,
+            )
     if sight.page_left is not None:
         return say(
             'The window no longer shows "{title}", but another tab or conversation, or its title has changed. '
@@ -85,8 +93,8 @@ def past_panel(sight: Sight) -> Sight:
 
 def darkness(sight: Sight) -> Phrase | None:
     if sight.locked:
-        return say("The screen is locked.")
-    return say("The screen is black.") if sight.black else None
+        return say("The screen is locked. Unlock it, and the run goes on.")
+    return say("The screen is black. Wake it, and the run goes on.") if sight.black else None
 
 
 def still_open(marked: Identity, sight: Sight) -> Window | None:

@@ -64,6 +64,7 @@ def title_key(title: str) -> int:
 
 def strip(window: Rect, across: int, input: Point, *, whole_height: bool) -> Rect | None:
     """The part of the window whose rows are compared. Its middle is `across` from the window's left."""
+    across = _STRIP_PX // 2 if whole_height and across < 2 * _STRIP_PX else across  # A terminal's text starts there.
     top = window.y + min(_TOOLBARS_PX, window.height // 5)
     bottom = window.bottom if whole_height else input.y - _ABOVE_INPUT_PX
     return Rect(window.x + across - _STRIP_PX // 2, top, _STRIP_PX, bottom - top).overlap(window)
@@ -85,6 +86,8 @@ class PageCheck:
         self._saw_other_title = False
         self._first_sent = 0
         self._prompt = ""
+        self.asks = False
+        """An approval has shown since our last gesture. The answer to it may clear most of the page."""
 
     def keys(self, now: float) -> tuple[int, ...] | None:
         """The titles under which a gesture may go ahead. None if the title says nothing, as it never holds still."""
@@ -166,7 +169,8 @@ class PageCheck:
             return False
         touched, retitled = self.is_touched(seen.at), title_key(seen.title) != title_key(self.title)
         if self._terms.terminal:
-            return not (retitled and touched) or self._goes_on(seen, _SURVIVING, _FEW_ROWS)
+            answered = self.asks and len(self._own(self._before.rows) & seen.rows) >= _FEW_ROWS
+            return not (retitled and touched) or answered or self._goes_on(seen, _SURVIVING, _FEW_ROWS)
         if self._is_new(seen.title):
             if touched:
                 return self._goes_on(seen, _SURVIVING_A_PERSON, _MANY_ROWS)

@@ -8,7 +8,7 @@ from actors import desktop
 from engine.loop.messages import MAX_CORRECTION_CHARS, Correct, LoopStatus
 from engine.message import BusMessage
 from engine.phrase import BadInput, Problem, say
-from engine.queue.commands import Rejected, Retargeted, Revised, State, Steered
+from engine.queue.commands import Rejected, Retargeted, Revised, State, Status, Steered
 from engine.queue.events import Add, Pause, PauseAfter, Resume, Retarget, SendAgain, Skip, Stop
 from ipc.client import Client
 from ipc.connection import LOOP, find_run, live_runs
@@ -64,7 +64,12 @@ def resume(link: Link) -> None:
         raise Problem(say("Nothing is running, so there is nothing to resume."))
     if board.status.state is State.PAUSED or board.tools.stopped:
         link.send(Resume())
-        link.until(lambda _: link.closing or not (board.status.state is State.PAUSED or board.tools.stopped))
+        link.send(Ping())  # A run that an interruption holds may have no news.
+        link.until(lambda _: link.closing or not (_awaits_resume(board.status) or board.tools.stopped))
+
+
+def _awaits_resume(status: Status) -> bool:
+    return status.state is State.PAUSED and (status.paused_by == "user" or not status.interruption)
 
 
 def point_again(link: Link, language: str) -> None:

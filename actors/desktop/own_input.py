@@ -3,6 +3,7 @@
 import ctypes
 import time
 from collections import deque
+from collections.abc import Callable
 
 _ARRIVES_WITHIN_S = 0.5
 
@@ -10,7 +11,7 @@ _ARRIVES_WITHIN_S = 0.5
 class OwnInput:
     """In shared memory. The input actor writes it, and the sampler reads it too."""
 
-    CELLS = 2
+    CELLS = 3
 
     def __init__(self, cells: "ctypes.Array[ctypes.c_int64] | None" = None) -> None:
         self._cells = (ctypes.c_int64 * self.CELLS)() if cells is None else cells
@@ -20,6 +21,11 @@ class OwnInput:
         return int(self._cells[0])
 
     @property
+    def chords(self) -> int:
+        """The same, with modifiers not counted."""
+        return int(self._cells[2])
+
+    @property
     def latest(self) -> float:
         """When anything was last injected, on the monotonic clock."""
         return int(self._cells[1]) / 1000
@@ -27,18 +33,19 @@ class OwnInput:
     def note(self, presses: int = 0) -> None:
         """Call before injecting, so that no reader sees the input first, and with no presses after."""
         self._cells[0] += presses
+        self._cells[2] += presses > 0
         self._cells[1] = round(time.monotonic() * 1000)
 
 
 class PressTally:
     """For a system that counts every press, ours included."""
 
-    def __init__(self, own: OwnInput) -> None:
-        self._own, self._noted = own, own.presses
+    def __init__(self, count_own: Callable[[], int]) -> None:
+        self._count_own, self._noted = count_own, count_own()
         self._awaited: deque[float] = deque()
 
     def has_others(self, new_presses: int) -> bool:
-        now, noted = time.monotonic(), self._own.presses
+        now, noted = time.monotonic(), self._count_own()
         self._awaited.extend([now] * (noted - self._noted))
         self._noted = noted
         ours = min(new_presses, len(self._awaited))

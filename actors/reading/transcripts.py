@@ -9,7 +9,7 @@ from msgspec import structs
 from actors.reading.ocr import Ocr
 from actors.reading.reset_times import seconds_until_reset
 from engine.geometry import Rect
-from engine.locating.lines import in_rows
+from engine.locating.lines import in_rows, joined
 from engine.notices import approvals, tails
 from engine.notices.endings import Ending, ending_of
 from engine.notices.model import NOTICE_CHARS, Notice, Tail, TailQuery
@@ -109,7 +109,7 @@ class Transcripts:
         page = transcript.page_colour(crop(image, area))
         rows: list[Row] = []
         while found and len(rows) < most:
-            if labels := tuple(filter(None, (self._ocr.line(image, box) for box in found.pop()))):
+            if labels := tuple(joined(filter(None, (self._ocr.line(image, box) for box in found.pop())))):
                 longest = max(labels, key=lambda label: len(label.text))
                 rows.insert(0, Row(labels, transcript.is_alarming(image, longest.box, page)))
         return rows, bool(found)

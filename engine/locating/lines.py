@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from engine.geometry import Rect
+from engine.geometry import Rect, enclosing
 
 _T = TypeVar("_T")
+_SPACE = 0.8
+"""The widest, in line heights."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,21 @@ def in_rows(things: Iterable[_T], box_of: Callable[[_T], Rect]) -> list[list[_T]
         else:
             rows.append([thing])
     return [sorted(row, key=lambda each: box_of(each).x) for row in rows]
+
+
+def joined(row: Iterable[Line]) -> list[Line]:
+    """In a font of fixed width, each word may be found as a label of its own."""
+    labels: list[Line] = []
+    for each in row:
+        last = labels[-1] if labels else None
+        if last is None or each.box.x - last.box.right > _SPACE * max(each.box.height, last.box.height):
+            labels.append(each)
+            continue
+        shift = each.box.x - last.box.x
+        middles = (*last.middles, (last.box.width + shift) // 2, *(middle + shift for middle in each.middles))
+        box, confidence = enclosing((last.box, each.box)), min(last.confidence, each.confidence)
+        labels[-1] = Line(f"{last.text} {each.text}", box, confidence, middles)
+    return labels
 
 
 def neighbour(line: Line, lines: Sequence[Line], step: int, *, reach: float = 1.5) -> Line | None:

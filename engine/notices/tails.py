@@ -4,7 +4,7 @@ import difflib
 import re
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from engine.locating.matching import letters
 from engine.notices import approvals
@@ -83,7 +83,7 @@ def ending_in(parts: Parts, query: TailQuery, before: Before, wordings: Wordings
     # What is old and comes last is either the same notice again, or a footer that has moved.
     for end in range(len(rows), max(last_new, 0), -1):
         if found := ending_of(rows[:end], wordings, query.prompt, cut_off=more and not parts.echo):
-            return found
+            return replace(found, button=None) if query.terminal else found
     return None
 
 
@@ -137,7 +137,7 @@ def after_paste(rows: Sequence[Row], query: TailQuery, before: Before, wordings:
     if asked or approvals.is_yes_or_no(lead):
         return Tail(notice=asked or Notice("approval", lead[:NOTICE_CHARS]))
     trail = _trail(rows[ours[-1]], query.prompt) if ours else ""
-    return Tail(echo=bool(ours), draft=weight(_PROMPT_SIGN.sub("", lead)) > 2 or weight(trail) > 2)
+    return Tail(echo=bool(ours), draft=any(map(_is_typed, (_PROMPT_SIGN.sub("", lead), trail))))
 
 
 def _lead(text: str, prompt: str) -> str | None:
@@ -155,6 +155,11 @@ def _trail(row: Row, prompt: str) -> str:
     closing = letters(prompt)[-12:]
     ends = [(label, found.end()) for label in row.labels for found in _drawn(closing).finditer(label.text)]
     return ends[-1][0].text[ends[-1][1] :] if len(closing) > 3 and ends else ""
+
+
+def _is_typed(text: str) -> bool:
+    """A cursor or a prompt's sign may be read as a letter or two, or as one Chinese character."""
+    return weight(text) > 2 and len(letters(text)) > 1
 
 
 def _drawn(wanted: str) -> re.Pattern[str]:

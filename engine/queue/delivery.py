@@ -132,13 +132,15 @@ class Delivery:
         rule = fired.rule
         if rule.send_text:
             return await self._interject(rule.send_text)
-        if rule.resend:  # Before a paste, it is the last message's reply that did not end well.
-            if self.message.place is Place.SENT:
-                return await self._resend(self.message)
-            return await self._interject(self._run.job.messages[self._run.index - 2]) if self._run.index > 1 else None
+        if rule.resend:
+            return await self._resend(self.message)
         try:
             with self._run.undisturbed():
-                await (Act("rule", Click(fired.button)) if fired.button else self._press(rule.press or ""))
+                if fired.button:
+                    await Act("rule", Click(fired.button))
+                else:
+                    await self.interruptions.keep_off_approval()
+                    await self._press(rule.press or "")
         except Disturbed:
             return None
         self.screen_rules.acted(fired)

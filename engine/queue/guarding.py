@@ -125,7 +125,7 @@ class Guard:
 
     def screens_changed(self) -> Phrase | None:
         changed = self.adopted and self._screens != tuple(monitor.bounds for monitor in self._run.turn.monitors)
-        return say("The monitors have changed.") if changed else None
+        return say("The monitors have changed. The run goes on when the window is in its place.") if changed else None
 
     def recheck(self, scene: Scene) -> bool:
         """While the guard's pause lasts. Returns whether it is over."""
@@ -218,18 +218,21 @@ class Guard:
         if dark := guard.darkness(sight):
             return guard.objection(self.adopted, sight) if self.adopted else dark
         if there and there.title == PANEL_TITLE:
-            return say('The target window is covered by "{title}".', title=there.title)
+            return say('The target window is covered by "{title}". Uncover it, and the run goes on.', title=there.title)
         if marked is None and there is None:
             # Whatever turned up there later, with nobody watching, could be anything.
-            self._run.pause(say("There is no window at the input point."))
+            self._run.pause(say("There is no window at the input point. Put the chat there, then resume."))
             return None
         if there is None or (marked and not guard.resembles(marked, there)):
             assert marked
             if self.adopted:
                 return guard.objection(marked, sight)
-            return say('The marked window "{title}" is not in its place.', title=marked.title or marked.app)
+            return say(
+                'The marked window "{title}" is not in its place. Put it back, and the run goes on.',
+                title=marked.title or marked.app,
+            )
         if any(other is None or other.id != there.id for other in sight.under):
-            return say("The ROI and the points are not all on one window.")
+            return say("The ROI and the points are not all on one window. Uncover them, or stop and mark them again.")
         if marked and not (marked.title == there.title if marked.id else marked.title in there.title):
             self.lookalike = there
             return say(

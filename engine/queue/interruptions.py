@@ -47,7 +47,7 @@ class Interruptions:
         self._tries: Counter[Kind] = Counter()
         self._read_at = self._stands_since = -math.inf
         self._seen: Tail | None = None
-        self._dismissed = False
+        self._dismissed = self._was_moving = False
 
     def next_message(self) -> None:
         self._tries.clear()
@@ -78,7 +78,9 @@ class Interruptions:
             return False
         tail = await self._transcript.read("" if now else "poll")
         self._read_at = run.clock
-        if tail and tail.moving:
+        was_moving, self._was_moving = self._was_moving, bool(tail and tail.moving)
+        if self._was_moving:
+            self._read_at -= 0 if was_moving else POLL_EVERY_S  # It may have moved only since the last poll.
             self._stands_since = run.clock
             return False
         if not (tail and before and (tail.notice, tail.reply) == (before.notice, before.reply)):
@@ -98,11 +100,12 @@ class Interruptions:
         dismissed, self._dismissed = self._dismissed, False
         if not (notice := _approval_in(await self._transcript.read("baseline"))) or dismissed:
             return
-        self._run.state = State.WAITING_HOLD
-        with self._run.held_up(self._approval(notice)):
-            while _approval_in(await self._transcript.read()):
-                await self._run.sleep(HELD_EVERY_S)
-        await self._run.start_again()
+        await self._wait_for_answer(notice)
+
+    async def keep_off_approval(self) -> None:
+        """Likewise before a screen rule's keys."""
+        if notice := _approval_in(await self._transcript.read()):
+            await self._wait_for_answer(notice)
 
     async def wait_out(self, notice: Notice) -> None:
         """Returns when it is time for another try."""
@@ -133,6 +136,13 @@ class Interruptions:
             reason = say('The chat says "{text}". The run tries again shortly, or now if you resume.', text=text)
             await self._hold(Holdup(kind, reason, run.turn.now + wait_s))
         return None
+
+    async def _wait_for_answer(self, notice: Notice) -> None:
+        self._run.state = State.WAITING_HOLD
+        with self._run.held_up(self._approval(notice)):
+            while _approval_in(await self._transcript.read()):
+                await self._run.sleep(HELD_EVERY_S)
+        await self._run.start_again()
 
     def _judge(self, notice: Notice | None, ended: bool) -> bool:
         if notice is None:

@@ -70,7 +70,7 @@ class ScreenRules:
         self._run, self._guard = run, guard
         self._tallies = [Tally()] * len(run.job.rules)
         self._restart_wait: Callable[[float], None] | None = None
-        self._suspended = False
+        self._suspended = self._after_send = False
         self.reset()
 
     def reset(self) -> None:
@@ -95,9 +95,9 @@ class ScreenRules:
         ]
 
     @contextmanager
-    def watching(self, restart_wait: Callable[[float], None]) -> Iterator[None]:
+    def watching(self, restart_wait: Callable[[float], None], *, after_send: bool) -> Iterator[None]:
         """The screen is read only during a wait. `restart_wait` is told of a firing, and how long it rests."""
-        self._restart_wait = restart_wait
+        self._restart_wait, self._after_send = restart_wait, after_send
         try:
             yield
         finally:
@@ -229,7 +229,7 @@ class ScreenRules:
         if rule.send_text:
             run.note(say('Saw "{text}", so "{reply}" is sent.', text=text, reply=rule.send_text[:80]), "warning")
             run.interrupt(fired)
-        elif rule.resend:
+        elif rule.resend and self._after_send:  # Otherwise the last message was skipped, or sent by an earlier run.
             run.note(say('Saw "{text}", so the message is sent again.', text=text), "warning")
             run.interrupt(fired)
         elif rule.actions:

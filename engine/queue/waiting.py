@@ -23,7 +23,7 @@ class Waiter:
         """With `vetted`, it ends only once nothing is left to deal with. It may raise Fired and Noticed."""
         self.watch = watch
         try:
-            with self._screen_rules.watching(self._restart), self._interruptions.watching():
+            with self._screen_rules.watching(self._restart, after_send=vetted), self._interruptions.watching():
                 while not await self._sample(watch, vetted):
                     self._check_timeout()
         finally:

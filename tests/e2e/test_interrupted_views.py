@@ -20,6 +20,8 @@ def test_one_limit_is_tried_again_and_one_is_given_up_on(chat, start, tmp_path, 
     panel.shows("state", "Goes on in 2:00:")
     shot("limit")
     assert "resumes_at" in status() and "It goes on by itself at" in command("status").stdout
+    assert command("pause").returncode == command("resume", limit=30).returncode == 0
+    assert status()["paused_by"] == "limit"
     with chromium() as browser:
         page = phone(browser)
         page.goto(Remote(start("remote", "--port", 0)).link)

@@ -62,11 +62,14 @@ def test_it_stays_awake_and_tells_of_a_pause_and_of_the_end(chat, services, star
     chat.finish()
     assert product.exit_code() == 0
     assert [body[3:5] for body in services.of("Notify")] == [
-        ("holdcue has paused", "The screen is locked."),
+        ("holdcue has paused", "The screen is locked. Unlock it, and the run goes on."),
         ("holdcue has finished", "Message 1 of 1"),
     ]
     paused, done = map(json.loads, events.read_text().splitlines())
-    assert paused.items() >= {"event": "paused", "reason": "The screen is locked.", "index": 1}.items()
+    assert (
+        paused.items()
+        >= {"event": "paused", "reason": "The screen is locked. Unlock it, and the run goes on.", "index": 1}.items()
+    )
     assert done.items() >= {"event": "done", "outcome": "completed"}.items()
 
 

@@ -204,6 +204,20 @@ def test_a_screen_rule_can_wait_and_then_resend():
     assert (chat.received, retries(chat)) == (["one", "one", "two"], ["resend"]) and 300 < sends[1] - sends[0] < 320
 
 
+def test_a_screen_rule_does_not_resend_what_was_skipped():
+    chat = chat_under("auto", "one", "two", rules=(ScreenRule(BANNER[0], wait_s=300, resend=True),))
+    chat.banners = 1
+    assert chat.wait(100).send(events.Skip()).wait(900).received.count("one") == 1
+
+
+@pytest.mark.parametrize("wait_s", [None, 300])
+@pytest.mark.parametrize("rule", ["auto", "terminal"])
+def test_a_screen_rules_keys_answer_no_approval(rule, wait_s):
+    chat = ending_in(rule, APPROVAL, rules=(ScreenRule(BANNER[0], wait_s=wait_s, press="enter"),))
+    chat.banners = 1
+    assert (chat.wait(900).status.cause, chat.mistakes) == ("approval", [])
+
+
 def test_a_screen_rule_can_press_keys():
     chat = chat_under("auto", "one", "two", rules=(ScreenRule(BANNER[0], press="esc"),))
     chat.banners = 1

@@ -3,6 +3,7 @@
 import re
 import textwrap
 import tomllib
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pytest
 
 from actors.reading.reset_times import seconds_until_reset
 from engine.geometry import Point, Rect
-from engine.locating.lines import in_rows
+from engine.locating.lines import in_rows, joined
 from engine.locating.matching import plain
 from engine.notices import tails
 from engine.notices.model import TailQuery
@@ -104,8 +105,17 @@ def test_red_words_that_no_list_has_are_an_error_only_in_place_of_a_reply():
 def test_only_an_errors_own_retry_is_clicked():
     error, _ = read("Something went wrong.", "", "Dismiss  Retry")
     assert (error.text, error.button) == ("Something went wrong", Point(292, 188))
+    assert read("Something went wrong.", "", "Retry", terminal=True)[0].button is None
     assert read("Usage limit reached.", "", "Upgrade  Retry")[0].button is None
     assert read("Run this command?", "", "Continue  Cancel")[0].button is None
+
+
+def test_words_that_were_found_one_by_one_make_one_label():
+    words = [
+        replace(each, box=each.box.moved(-8 * place, 0)) for place, each in enumerate(laid_out("do  retry    now"))
+    ]
+    first, second = joined(words)
+    assert (first.text, second.text) == ("do retry", "now") and first.box_of(3, 8) == words[1].box
 
 
 def test_a_notice_above_the_prompt_is_old():

@@ -140,6 +140,13 @@ def test_a_terminal_needs_a_title_a_press_and_a_jump(title, picture, pressed, ve
     assert page.check.keys(page.now) == (None if verdict is SAME else ())
 
 
+@pytest.mark.parametrize(("picture", "verdict"), [(rows(100, 14), SAME), (ELSEWHERE, OTHER)])
+def test_the_answer_to_an_approval_may_leave_one_line_of_a_terminal(picture, verdict):
+    page = Page(terminal=True).replying()
+    page.check.asks = True
+    assert page.press().shows("agent", picture) is verdict
+
+
 def test_a_title_that_never_holds_still_does_not_keep_gestures_back():
     page = Page().replying()
     assert [page.shows(title, TRANSCRIPT) for title in ("Reading", "Editing", "Testing")] == [SAME] * 3

@@ -22,10 +22,11 @@ SAYS_NO = {
 }
 TRIES_BY_ITSELF = {"opencode": 4, "aider": 24}
 """After so many requests, its own waits are longer than ours for a still window."""
+TEXT = "{ x = 4, y = 60, width = 900, height = 780 }"
 SETTLE_IN_A_TERMINAL = {
     "rule": "settle",
     "extra": "quiet_s = 4",
-    "target": 'send = "enter"\npaste = "ctrl+shift+v"\nroi = { x = 0, y = 60, width = 900, height = 640 }',
+    "target": f'send = "enter"\npaste = "ctrl+shift+v"\nroi = {TEXT}\ninput_area = {TEXT}',
 }
 
 

@@ -14,7 +14,7 @@ _KINDS = (
 
 class MacPresses:
     def __init__(self, own: OwnInput) -> None:
-        self._tally, self._count = PressTally(own), _count()
+        self._tally, self._count = PressTally(lambda: own.chords), _count()
 
     def by_others(self) -> bool:
         before, self._count = self._count, _count()

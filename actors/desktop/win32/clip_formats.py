@@ -30,6 +30,8 @@ def save() -> ClipboardItems | None:
     with _opened():
         names = _OTHERS if user32.IsClipboardFormatAvailable(_number("CF_UNICODETEXT")) else (*_IMAGES, *_OTHERS)
         offered = [name for name in names if user32.IsClipboardFormatAvailable(_number(name))]
+        if "CF_HDROP" not in offered and user32.IsClipboardFormatAvailable(_number("FileGroupDescriptorW")):
+            return None  # Files in a mail or an archive, which only their program can give.
         if offered in ([], ["CF_UNICODETEXT"]):
             return ()
         formats = {name: data for name in offered if (data := _get(name))}

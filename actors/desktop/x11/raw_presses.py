@@ -16,7 +16,7 @@ _DETAIL = struct.Struct("=6xI")
 class X11Presses:
     def __init__(self, own: OwnInput) -> None:
         self._display: Any = connect()
-        self._tally = PressTally(own)
+        self._tally = PressTally(lambda: own.presses)
         if extension := self._display.query_extension(xinput.extname):
             # A client of version 2.0, which python-xlib asks for, hears nothing during another's grab.
             xinput.XIQueryVersion(
