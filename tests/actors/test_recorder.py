@@ -10,7 +10,7 @@ from engine.queue.commands import Gesture, Photograph, Rejected, State
 from ipc.messages import Envelope, Picture, Unfinished, WindowPicture
 from ipc.trace import store, writer
 from ipc.trace.reader import Trace
-from tests.support.world import World, job
+from tests.support.world import TARGET, World, job
 
 
 class Recorded(World):
@@ -94,6 +94,13 @@ def test_a_false_start_does_not_hide_the_run_before_it_but_a_real_one_does():
     assert progress().first == 2
     Recorded().begin("a", "b", "c").finish()
     assert progress().complete
+
+
+def test_a_start_straight_after_the_end_does_not_wait_for_the_last_picture():
+    world = Recorded().begin("one").until("send").wait(1)
+    world.recorder.admit(Envelope(world.seq, world.now, "scheduler", Photograph(1, TARGET.roi)))
+    world.send(events.Stop())
+    assert world.recorder.awaits_picture and world.begin("two").state is State.COUNTDOWN
 
 
 def test_a_rejected_start_leaves_no_trace(home):
