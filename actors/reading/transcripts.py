@@ -20,6 +20,7 @@ from engine.pixels import cutouts, transcript
 from engine.pixels.changes import changed_patches
 from engine.pixels.cutouts import crop
 from engine.pixels.measures import Pixels
+from engine.pixels.text_lines import lines_in
 from engine.pixels.view import View
 
 _MOST_ROWS = 14
@@ -98,14 +99,14 @@ class Transcripts:
             self._last = replace(last, image=image)
             return self._last
         area = transcript.tail_of(image, column, query.scale)
-        rows, more = self._rows(image, area, _ROWS_AFTER_PASTE if pasted else _MOST_ROWS)
+        rows, more = self._rows(image, area, _ROWS_AFTER_PASTE if pasted else _MOST_ROWS, query.scale)
         reading = _Reading(image, column, rows, more or area.y > column.y + 40 * query.scale)
         self._last = None if pasted else reading
         return reading
 
-    def _rows(self, image: Pixels, area: Rect, most: int) -> tuple[list[Row], bool]:
+    def _rows(self, image: Pixels, area: Rect, most: int, scale: float) -> tuple[list[Row], bool]:
         """The last so many, and whether there are more."""
-        found = in_rows((box.moved(area.x, area.y) for box in self._ocr.boxes(crop(image, area))), lambda box: box)
+        found = in_rows((box.moved(area.x, area.y) for box in lines_in(crop(image, area), scale)), lambda box: box)
         page = transcript.page_colour(crop(image, area))
         rows: list[Row] = []
         while found and len(rows) < most:
@@ -134,7 +135,7 @@ class Transcripts:
     def _in_dialog(self, reading: _Reading, baseline: _Reading, query: TailQuery) -> Notice | None:
         if not (place := transcript.dialog_in(reading.image, baseline.image, query.scale)):
             return None
-        rows = [replace(row, alarming=True) for row in self._rows(reading.image, place, _MOST_ROWS)[0]]
+        rows = [replace(row, alarming=True) for row in self._rows(reading.image, place, _MOST_ROWS, query.scale)[0]]
         ending = ending_of(rows, self._wordings, query.prompt)
         asked = approvals.approval_in(rows, self._wordings, terminal=query.terminal)
         notice = _timed(tails.notice_of(ending, asked, rows, self._wordings), ending)
@@ -151,7 +152,7 @@ class Transcripts:
             piece for patch in patches if not read.encloses(patch) for piece in _pop_up_places(patch, query.scale)
         )
         for piece in [each for each in pieces if each.width >= 100 and each.height >= 24][:_MOST_POP_UPS]:
-            rows = self._rows(reading.image, piece, _ROWS_AFTER_PASTE)[0]
+            rows = self._rows(reading.image, piece, _ROWS_AFTER_PASTE, query.scale)[0]
             ours = {place for each in echoes(rows, query.prompt) for place in each}
             rows = [
                 row for place, row in enumerate(rows) if place not in ours and not _was_there(row, reading, baseline)

@@ -24,7 +24,8 @@ _LABEL = re.compile(
 )
 _LEAD_IN_ROWS, _SHORTEST_LEAD_IN = 5, 9
 _LAST_LABEL = re.compile(r"(?<=[.。!]) ?[^.。]{2,12}$")
-_CODE = re.compile(r"""[a-z_]\([a-z_"')]|</?\w+>|\w = \S|[{};]$|^Traceback|^\|.*\|.*\||, line \d""")
+_CODE = re.compile(r"""[a-z_]\([a-z_"')]|</?\w+>|\w = \S|[{};]$|^\|.*\|.*\|""")
+_CODE_GOES_ON = re.compile(r"[{(\[,>]$|^Traceback|, line \d")
 _ITEM = re.compile(r"\d+[.)] |\d\d:\d\d|\d{4}-\d\d-\d\d")
 _OPEN_QUOTE = re.compile(r"""(?:[“「『`]|(?<![A-Za-z0-9])["'‘])[^”」』`"]*$""")
 _USUAL_WORDS = """a an the you your youve youre we were our i im it its this there have has is are was been be being
@@ -147,7 +148,8 @@ def _stands_alone(before: list[Paragraph], own: list[Row], said: list[str], word
 def _is_listing(above: list[Row], own: list[Row], wordings: Wordings) -> bool:
     """Code, a log, a list or a table."""
     in_table = all(len(row.labels) > 1 for row in (*above[-1:], own[0])) and bool(above)
-    in_code = any(_CODE.search(row.text) for row in (*above[-2:], *([] if _LABEL.match(own[0].text) else own)))
+    in_code = any(_CODE_GOES_ON.search(row.text) for row in above[-1:])
+    in_code |= not _LABEL.match(own[0].text) and any(_CODE.search(row.text) for row in own)
     return in_table or in_code or bool(_ITEM.match(own[0].text))
 
 

@@ -68,15 +68,16 @@ def paragraphs(rows: Sequence[Row]) -> list[Paragraph]:
 
 def echoes(rows: Sequence[Row], prompt: str) -> list[range]:
     """The stretches of rows that show the prompt, from the top."""
-    wanted = letters(prompt)
+    wanted, lines = letters(prompt), [each for each in map(letters, prompt.splitlines()) if each]
     found: list[range] = []
     for place, row in enumerate(rows):
         seen, runs_on = letters(row.text), bool(found) and found[-1].stop == place
         if not (seen and wanted):
             continue
-        opens = _is_from(seen, wanted[: len(seen) + _NAME_LETTERS])
+        opens = seen == lines[0] or _is_from(seen, wanted[: len(seen) + _NAME_LETTERS])
         closes = weight(row.text) >= 12 and _is_from(seen, wanted[-len(seen) - _NAME_LETTERS :])
-        within = (runs_on or not place) and (_is_from(seen, wanted) or (runs_on and wanted.endswith(seen)))
+        is_part = seen in lines or _is_from(seen, wanted) or (runs_on and wanted.endswith(seen))
+        within = (runs_on or not place) and is_part
         if runs_on and within and not _is_whole(seen, wanted):
             found[-1] = range(found[-1].start, place + 1)
         elif opens or within or closes or _is_whole(seen, wanted):

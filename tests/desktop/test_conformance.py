@@ -149,7 +149,8 @@ def test_anothers_press_or_move_holds_a_gesture_back_and_our_own_do_not(system):
 
     eventually(strikes)
     eventually(lambda: hands(click) == (Done(1),))
-    person.move(window.place.centre.moved(7, 7))
+    person.move(elsewhere := window.place.centre.moved(7, 7))
+    eventually(lambda: system.back_end.windows().pointer() == elsewhere)
     assert hands(click) == (Refused(1, person="moving"),)
     eventually(lambda: hands(click) == (Done(1),))
 

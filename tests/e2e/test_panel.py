@@ -269,7 +269,7 @@ def test_ready_is_taught_saved_with_the_job_and_run(chat, start, shot, tmp_path,
     chat.gets(3)
     panel.shows("plot.hits", "Busy")
     panel.click("skip")
-    panel.shows("state", "Idle")
+    panel.shows("state", "Finished: 1 skipped")
     assert chat.received == ["x", "第一条", "=1+1"]
     panel.click("back")
     panel.click("clear")

@@ -68,11 +68,11 @@ def test_a_pause_or_a_stop_tapped_offline_gets_through_later_unless_cancelled(wa
     product, _, page = watching
     page.context.set_offline(True)
     confirm(page, "#stop")
-    expect(page.locator("#order")).to_contain_text("Stop has not got through")
+    expect(page.locator("#order:visible")).to_contain_text("Stop has not got through")
     picture(page, "offline")
     page.tap("#cancel")
     page.tap("#pause")
-    expect(page.locator("#order")).to_contain_text("Pause has not got through")
+    expect(page.locator("#order:visible")).to_contain_text("Pause has not got through")
     page.context.set_offline(False)
     expect(page.locator("#order")).to_be_hidden()
     assert status()["state"] == "Paused"

@@ -35,7 +35,7 @@ def test_a_rule_sends_its_text_and_another_pauses(chat, start, hold):
         {"banner": {"text": "You've reached your usage limit."}},
     ]
     chat.reset(replyMs=1200, script=script)
-    rules = (ScreenRule("连接中断", send_text="连接中断了，请继续"), *PRESETS)
+    rules = (ScreenRule("连接中断", send_text="连接中断了，请继续"), ScreenRule("reached your usage limit", pause=True))
     product = start("run", chat.job("one", "two", hold=hold, rules=rules), "--no-panel", "--json")
     eventually(lambda: product.saw(state="Paused", index=2, paused_by="rule"), lambda: product.errors, 90)
     assert "usage limit" in status()["reason"] and chat.received == ["one", "连接中断了，请继续", "two"]

@@ -9,6 +9,7 @@ from Xlib.display import Display
 
 from actors import holding, spawn
 from actors.actor import Kit
+from actors.desktop.own_input import OwnInput
 from actors.processes import ACTORS
 from engine.geometry import Point
 from engine.queue.commands import Click, Gesture
@@ -49,7 +50,8 @@ def test_no_gesture_begins_after_the_fence(own_display):
     own_display(200, 200)
     chance, cell = random.Random(5), spawn.shared_integer()
     bus = Bus(witness := Witness(cell))
-    kit = Kit(spawn.shared_integer(), Fence(cell), spawn.shared_integers(holding.MOST_HELD), "")
+    own_input = OwnInput(spawn.shared_integers(OwnInput.CELLS))
+    kit = Kit(spawn.shared_integer(), Fence(cell), spawn.shared_integers(holding.MOST_HELD), "", own_input)
     spec = next(spec for spec in ACTORS if spec.role is Role.INPUT)
     hands = spawn.Child(spec, bus.hub.ticket(Role.INPUT), (kit,), lambda: None)
     try:

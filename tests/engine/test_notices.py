@@ -15,7 +15,7 @@ from engine.locating.lines import in_rows, joined
 from engine.locating.matching import plain
 from engine.notices import tails
 from engine.notices.model import TailQuery
-from engine.notices.rows import Row, text_of
+from engine.notices.rows import Row, echoes, text_of
 from engine.notices.wordings import MOST_ENTRIES, Wordings
 from engine.phrase import BadInput
 from tests.support.lines import laid_out
@@ -89,6 +89,15 @@ def test_a_time_that_is_past_absurd_or_ambiguous(text, hours):
 
 def test_work_before_a_notice_counts_as_begun_and_a_name_does_not():
     assert read(WORK, "", "Usage limit reached")[0].begun and not read("Helper", "", "Usage limit reached")[0].begun
+
+
+def test_work_that_names_code_hides_no_notice():
+    assert read("I have split parse() in three.", "", "You have reached your usage limit.")[0].kind == "limit"
+
+
+def test_a_prompt_of_short_lines_is_known_again():
+    prompt = "a\nb 2\nc"
+    assert echoes(rows_of(WORK, *prompt.splitlines(), WORK), prompt) == [range(1, 4)]
 
 
 def test_red_words_are_the_apps_own_even_after_a_lead_in():

@@ -78,7 +78,10 @@ def _try_monitor(link: Link, monitor: Monitor, number: int) -> Iterator[Finding]
         box = window.at(pad.BOX)
         at = Point(box.centre.x + number, box.centre.y)
         target = Target(None, at, marker.centre, window=Identity(title="holdcue doctor"))
-        trouble = _run(link, Job((MESSAGE,), target, Timing(0, 0.1), Hold("auto", hold_s=0.4, timeout_s=20)))
+        hold = Hold("auto", hold_s=0.4, timeout_s=20)
+        trouble = _run(
+            link, Job((MESSAGE,), target, Timing(0, 0.1), hold, interruptions=False)
+        )  # It has no transcript.
         aimed, landed = (
             " and ".join(map(str, points)) or "nothing" for points in (target.points, dict.fromkeys(window.clicks))
         )
