@@ -193,7 +193,8 @@ class PretendChat(World):
         origin = self.window.content
         box = self.place and self.place.moved(origin.x, origin.y)
         if asked.kind == "terminal":
-            line = LineLook(Cutout(1, 10, b""), 1, 1, 40) if asked.purpose == "learn" else None
+            learns = asked.purpose == "learn" and self._baseline != state  # From what the paste has changed
+            line = LineLook(Cutout(1, 10, b""), 1, 1, 40) if learns else None
             return Scan(moved, ready=bool(self._known.line) and self.button == self.idle, line_look=line)
         if asked.kind is None or box is None:
             return Scan(moved)

@@ -63,10 +63,10 @@ class Terminal:
         if not await self._shows_within(run.job.hold.start_timeout_s, text):
             await text.ask_before_sending(run, contents.not_in_terminal(run))
             raise NotPasted  # What has changed meanwhile may be only the answer.
+        if not scans.looks.line and (line := (await scans.look("learn")).line_look):  # Against the last baseline
+            scans.remember(line=line)
         await scans.look("baseline")
         self._checked_at = run.disturbances
-        if not scans.looks.line and (line := (await scans.look("learn")).line_look):
-            scans.remember(line=line)
         if opens_picker(text.text.rstrip()):  # As a key, since some agents trim what is pasted.
             await self._press(Act("check", Press(("space",))), text)
             await self._settle()
