@@ -148,7 +148,7 @@ class Interruptions:
         if notice is None:
             return ended
         stood = self._run.clock - self._stands_since
-        blocks = notice.kind == "limit" or notice.dialog or notice.button is not None
+        blocks = notice.kind in ("limit", "refusal") or notice.dialog or notice.button is not None
         if stood >= RETRIES_ITSELF_S if notice.retrying else ended or (blocks and stood >= STANDS_FOR_S):
             raise Noticed(notice)
         return False
