@@ -28,7 +28,10 @@ class BorrowedClipboard:
             return
         self._clipboard.write(text)
         deadline = time.monotonic() + _READ_BACK_S
-        while self._clipboard.read() != text:
+        while (now := self._clipboard.read()) != text:
+            if now not in (found, None):  # The user has copied something in this very moment.
+                self._keep(found := now)
+                self._clipboard.write(text)
             if time.monotonic() > deadline:
                 raise Problem(say("The message could not be put on the clipboard. Is another program holding it?"))
             time.sleep(0.005)

@@ -4,6 +4,7 @@ A notice comes last, is short, and begins with its wording or soon reaches it. R
 it is the app's own. A reply that quotes one leads up to it, explains it, or has it in code, a list or a table.
 """
 
+import difflib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +25,7 @@ _LABEL = re.compile(
 )
 _LEAD_IN_ROWS, _SHORTEST_LEAD_IN = 5, 9
 _LAST_LABEL = re.compile(r"(?<=[.。!]) ?[^.。]{2,12}$")
-_CODE = re.compile(r"""[a-z_]\([a-z_"')]|</?\w+>|\w = \S|[{};]$|^\|.*\|.*\|""")
+_CODE = re.compile(r"""[a-z_]\([a-z_"')]|</?\w+>|\w = \S|[{};]$|\{"|^\|.*\|.*\|""")
 _CODE_GOES_ON = re.compile(r"[{(\[,>]$|^Traceback|, line \d")
 _ITEM = re.compile(r"\d+[.)] |\d\d:\d\d|\d{4}-\d\d-\d\d")
 _OPEN_QUOTE = re.compile(r"""(?:[“「『`]|(?<![A-Za-z0-9])["'‘])[^”」』`"]*$""")
@@ -57,10 +58,11 @@ def ending_of(rows: Sequence[Row], wordings: Wordings, prompt: str, *, cut_off: 
     said = [text_of(parts[place]) for place in places]
     kind = _kind_of(said, wordings)
     button = _button(own, wordings.go_on if kind == "cut" else wordings.retry) if kind != "limit" else None
-    plainly_the_apps = button is not None or any(row.alarming for row in own)
-    if kind is None or not (plainly_the_apps or _stands_alone(before, own, said, wordings, prompt)):
-        return None
     begun = any(weight(text_of(part)) >= _SHORTEST_WORK for part in before[cut_off:]) or (cut_off and len(before) > 1)
+    # A reply has red and amber too, in its code and its emphasis.
+    in_alarm = any(row.alarming for row in own) and not (begun and (_is_code(own) or _is_explained(own, wordings)))
+    if kind is None or not (button or in_alarm or _stands_alone(before, own, said, wordings, prompt)):
+        return None
     latest = next((text for text in reversed(said) if _kind_of([text], wordings) == kind), said[-1])
     shown = (_LAST_LABEL.sub("", latest) if button else latest).rstrip(".。")
     return Ending(kind, own, shown, begun, button, wordings.retrying.is_in(said[-1]))
@@ -141,16 +143,25 @@ def _stands_alone(before: list[Paragraph], own: list[Row], said: list[str], word
     above = [row for part in before for row in part][-_LEAD_IN_ROWS:]
     lead_ins = [*(row.text for row in above), *map(text_of, paragraphs(above)), *map(text_of, paragraphs(own)[:-1])]
     introduced = any(text.rstrip().endswith(":") and weight(text) > _SHORTEST_LEAD_IN for text in lead_ins)
-    asked_for = all(letters(text) in letters(prompt) for text in said) or wordings.asking.is_in(prompt)
+    asked_for = all(_is_like_part_of(text, prompt) for text in said) or wordings.asking.is_in(prompt)
     return not (introduced or asked_for or _is_listing(above, own, wordings) or _is_explained(own, wordings))
+
+
+def _is_like_part_of(text: str, prompt: str) -> bool:
+    """As when a reply repeats it, or has corrected it."""
+    blocks = difflib.SequenceMatcher(None, own := letters(text), letters(prompt), autojunk=False).get_matching_blocks()
+    return sum(block.size for block in blocks if block.size > 3) >= 0.75 * len(own)
 
 
 def _is_listing(above: list[Row], own: list[Row], wordings: Wordings) -> bool:
     """Code, a log, a list or a table."""
     in_table = all(len(row.labels) > 1 for row in (*above[-1:], own[0])) and bool(above)
     in_code = any(_CODE_GOES_ON.search(row.text) for row in above[-1:])
-    in_code |= not _LABEL.match(own[0].text) and any(_CODE.search(row.text) for row in own)
-    return in_table or in_code or bool(_ITEM.match(own[0].text))
+    return in_table or in_code or _is_code(own) or bool(_ITEM.match(own[0].text))
+
+
+def _is_code(own: list[Row]) -> bool:
+    return not _LABEL.match(own[0].text) and any(_CODE.search(row.text) for row in own)
 
 
 def _is_explained(own: list[Row], wordings: Wordings) -> bool:

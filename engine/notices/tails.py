@@ -16,7 +16,7 @@ from engine.notices.wordings import Wordings
 _NEAR_INPUT_PX = 25
 _SHORTEST_REPLY_ROW = 12
 """In letters. A shorter row may be a button that shows under the pointer."""
-_LONGEST_ALIKE = 400
+_LONGEST_FOOTER, _LONGEST_ALIKE = 80, 400
 _ALIKE = 0.85
 _PLACEHOLDER = re.compile(r"past(e|ed)\b|粘贴|\[[^\]]*\d+\s*(more\s*)?(lines?|chars?|行|字)", re.IGNORECASE)
 """What an agent shows in place of a long paste."""
@@ -77,11 +77,15 @@ def has_reply(parts: Parts, query: TailQuery, fewest_letters: int = _SHORTEST_RE
 def ending_in(parts: Parts, query: TailQuery, before: Before, wordings: Wordings, *, more: bool) -> Ending | None:
     """With `more`, there are rows above those that were read. A notice may read just like the last one."""
     rows = [row for row in parts.after if not (query.terminal and query.box and row.box.centre.y >= query.box.y)]
-    if parts.new:
+    if parts.in_box and not parts.echo:  # Nothing has gone, so no earlier notice can have come again.
+        rows = [row for row in rows if row in parts.new]
+    elif parts.new:
         rows = [row for row in rows if not row.standing]
     last_new = max((place for place, row in enumerate(rows) if row in parts.new), default=-1)
     # What is old and comes last is either the same notice again, or a footer that has moved.
     for end in range(len(rows), max(last_new, 0), -1):
+        if sum(weight(row.text) for row in rows[end:] if _may_be_reply(row, query)) > _LONGEST_FOOTER:
+            break
         if found := ending_of(rows[:end], wordings, query.prompt, cut_off=more and not parts.echo):
             return replace(found, button=None) if query.terminal else found
     return None
@@ -110,13 +114,15 @@ def tail_of(parts: Parts, ending: Ending | None, notice: Notice | None, before: 
     own = [row for row in parts.new if not (ending and row in ending.rows)]
     reply = "".join(row.key for row in own if weight(row.text) >= _SHORTEST_REPLY_ROW)
     said = said_in(parts)
+    # Two short replies may share most of their letters, in the footers that follow them.
+    nothing_new = all(difflib.get_close_matches(row.key, before.keys, 1, _ALIKE) for row in parts.new if row.key[2:])
     alike = len(said) <= _LONGEST_ALIKE and difflib.SequenceMatcher(None, said, before.said).ratio() >= _ALIKE
     return Tail(
         notice=notice,
         echo=parts.echo,
         scrolled=more and not parts.echo and 2 * len(parts.new) > len(parts.after),
         reply=zlib.crc32(reply.encode()) if reply else 0,
-        like_last=alike and parts.echo,
+        like_last=alike and nothing_new and parts.echo,
         in_box=parts.in_box,
         letters=len(said),
     )

@@ -150,6 +150,13 @@ def test_the_clipboard_comes_back_only_if_it_is_still_ours(rig, before, since, a
     assert rig.system.text == after
 
 
+def test_a_copy_that_overtakes_ours_is_written_over_and_comes_back(rig):
+    copies = iter(["theirs"])
+    rig.system.write = lambda text: setattr(rig.system, "text", next(copies, text))
+    assert rig.do(Copy("one")) == Done(1) and rig.system.text == "one"
+    assert rig.do(Finished("completed")) and rig.system.text == "theirs"
+
+
 def test_a_clipboard_that_cannot_be_saved_is_warned_of(rig, monkeypatch):
     monkeypatch.setattr(borrowing, "log", lambda phrase, level: rig.system.did.append(str(phrase)))
     rig.system.text = rig.system.saved = None

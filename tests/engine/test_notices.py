@@ -91,6 +91,33 @@ def test_work_before_a_notice_counts_as_begun_and_a_name_does_not():
     assert read(WORK, "", "Usage limit reached")[0].begun and not read("Helper", "", "Usage limit reached")[0].begun
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ('{"message": "The server is overloaded"}',),
+        ("You have hit your usage limit.", "", "He read it twice, and left the garden at once."),
+    ],
+)
+def test_a_replys_own_red_is_no_alarm(lines):
+    assert read(WORK, "", *lines, alarming=lines[:1])[0] is None
+
+
+def test_an_old_notice_does_not_come_again_while_the_prompt_is_still_in_the_box():
+    rows = rows_of("Usage limit reached", "", PROMPT)
+    query, before = TailQuery(rows[-1].box.centre, PROMPT), tails.Before(frozenset([rows[0].key]))
+    parts = tails.parts_of(rows, query, before, BUILT_IN)
+    assert parts.in_box and tails.ending_in(parts, query, before, BUILT_IN, more=False) is None
+
+
+@pytest.mark.parametrize(("second", "alike"), [("Flux 17 is off", True), ("Yes, done", False)])
+def test_two_replies_are_alike_by_their_own_words_and_not_their_footers(second, alike):
+    footer = "helper model in the project folder, with shortcuts and warnings to view, and more besides"
+    first = rows_of("Flux 3 is off", footer)
+    before = tails.Before(frozenset(row.key for row in first), "".join(row.key for row in first))
+    parts = tails.parts_of(rows_of(PROMPT, second, footer), TailQuery(BOX.centre, PROMPT), before, BUILT_IN)
+    assert tails.tail_of(parts, None, None, before, more=False).like_last is alike
+
+
 def test_work_that_names_code_hides_no_notice():
     assert read("I have split parse() in three.", "", "You have reached your usage limit.")[0].kind == "limit"
 

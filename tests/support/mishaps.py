@@ -72,12 +72,13 @@ def _target(chat, rule):
 def _judge(chat, prompts, mishaps, outcomes, last_event):
     arrivals = Counter(text.rstrip() for text in chat.received)
     answers = Counter(each["text"].rstrip() for each in chat.of("answered"))
+    taken = arrivals - Counter(each["text"].rstrip() for each in chat.of("failed"))
     untrue = {}
     for number, prompt in enumerate(prompts, 1):
         told, flagged = outcomes.of(number), [each for each in last_event.values() if isinstance(each, list)]
         agrees = (
             told.sends >= arrivals[prompt]
-            and (told.verdict == "doubtful" or told.arrived == bool(arrivals[prompt]))
+            and (told.verdict == "doubtful" or told.arrived == bool(taken[prompt]))
             and (bool(answers[prompt]) if told.verdict == "answered" else any(number in each for each in flagged))
         )
         untrue |= {} if agrees else {number: (mishaps[number - 1], told, arrivals[prompt], answers[prompt])}

@@ -20,6 +20,7 @@ startReply = (text, now) => {
     endReply();
     if (failure.mishap === "put back") {
       mine.remove();
+      report("failed", { text: current });
       fill(current + box.value);
     } else if (failure.mishap === "limit") {
       showBanner({ text: "You have reached your usage limit. Try again in 2 seconds." });
