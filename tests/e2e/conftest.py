@@ -10,6 +10,7 @@ from engine.geometry import Rect
 from tests.support import screen
 from tests.support.accessible import accessibility_bus
 from tests.support.chat import Chat
+from tests.support.phone import chromium
 from tests.support.product import Product
 from tools.demo.browser import find_browser, open_page
 from tools.demo.chat import PracticeChat
@@ -85,6 +86,23 @@ def start(shot, request):
     for product in started:
         print(product.errors[-3000:])
         product.close()
+
+
+@pytest.fixture
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def picture(request):
+    """Keep a screenshot of the phone, if --shots asks for them."""
+
+    def picture(page, name):
+        if folder := request.config.getoption("--shots"):
+            page.screenshot(path=f"{folder}/phone-{name}.png")
+
+    return picture
 
 
 @pytest.fixture

@@ -107,7 +107,7 @@ def test_what_is_turned_off_shows_above_start_and_the_users_wordings_are_checked
 
 def test_a_limit_counts_down_and_can_be_tried_now(start, shot):
     job = Job(("one", "two"), Target(Roi(580, 780, 40, 40), Point(300, 800)), hold=Hold("ready"))
-    held = {"paused_by": "rule", "alarm": True, "reason": say("The screen is locked.")}
+    held = {"paused_by": "rule", "alarm": True, "reason": say("The screen is locked. Unlock it, and the run goes on.")}
     limit = Status(State.PAUSED, 1, 2, **held, interruption="limit", resumes_at=time.time() + 7200)
     with staged(Started(job), limit) as (_, scheduler):
         panel = start("attach", probed=True).window("own")

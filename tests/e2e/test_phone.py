@@ -13,26 +13,11 @@ from playwright.sync_api import expect
 
 from tests.support import screen
 from tests.support.agent import code_of, once
-from tests.support.phone import Remote, chromium, confirm, phone
+from tests.support.phone import Remote, confirm, phone
 from tests.support.product import command, status
 from tests.support.waiting import eventually
 
 READY = {"rule": "ready", "hold_s": 0.4, "start_timeout_s": 4.0}
-
-
-@pytest.fixture
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def picture(request):
-    def picture(page, name):
-        if folder := request.config.getoption("--shots"):
-            page.screenshot(path=f"{folder}/phone-{name}.png")
-
-    return picture
 
 
 def running(chat, start, *messages, panel=False, **options):

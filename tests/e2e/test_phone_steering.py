@@ -11,7 +11,7 @@ from engine.phrase import say
 from engine.queue.commands import Finished, Started, State, Status, Troubles
 from engine.queue.events import Resume
 from tests.support import bus as buses
-from tests.support.phone import Remote, chromium, confirm, phone
+from tests.support.phone import Remote, confirm, phone
 from tests.support.product import command, status
 from tests.support.staged import staged
 from tests.support.waiting import eventually
@@ -20,21 +20,6 @@ READY = {"rule": "ready", "hold_s": 0.4, "start_timeout_s": 4.0}
 BUTTONS = "all => all.filter(each => !each.hidden).map(each => each.getBoundingClientRect().toJSON())"
 OVERFLOWING = """all => all.filter(each => each.offsetParent && each.scrollWidth > each.clientWidth + 1
     || each.getBoundingClientRect().right > innerWidth).map(each => each.textContent)"""
-
-
-@pytest.fixture
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def picture(request):
-    def picture(page, name):
-        if folder := request.config.getoption("--shots"):
-            page.screenshot(path=f"{folder}/phone-{name}.png")
-
-    return picture
 
 
 @pytest.fixture
@@ -160,7 +145,11 @@ def test_the_buttons_hold_still_and_fit_and_a_limit_counts_down(start, browser, 
             assert page.eval_on_selector_all("button, h1", OVERFLOWING) == []
 
         shows(Status(State.WAITING_HOLD, 2, 2), "waiting")
-        held = {"paused_by": "rule", "alarm": True, "reason": say("The screen is locked.")}
+        held = {
+            "paused_by": "rule",
+            "alarm": True,
+            "reason": say("The screen is locked. Unlock it, and the run goes on."),
+        }
         page.tap("#stop")
         shows(Status(State.PAUSED, 2, 2, **held, interruption="limit", resumes_at=time.time() + 7200), "limit")
         expect(page.locator("#countdown")).to_contain_text(re.compile(r"1:59:\d\d"))
