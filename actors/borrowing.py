@@ -7,6 +7,8 @@ from engine.phrase import Problem, say
 from ipc.logs import log
 
 _READ_BACK_S = 2.0
+_LONGEST_READ_S = 0.7
+"""If one took longer, the machine may have slept, which does not count."""
 _PASTE_TAKES_S = 1.0
 """An application may read the clipboard this long after the paste key. Restoring sooner sends it the user's text."""
 
@@ -27,12 +29,13 @@ class BorrowedClipboard:
         if found == text:
             return
         self._clipboard.write(text)
-        deadline = time.monotonic() + _READ_BACK_S
+        waited, last = 0.0, time.monotonic()
         while (now := self._clipboard.read()) != text:
             if now not in (found, None):  # The user has copied something in this very moment.
                 self._keep(found := now)
                 self._clipboard.write(text)
-            if time.monotonic() > deadline:
+            waited, last = waited + min(time.monotonic() - last, _LONGEST_READ_S), time.monotonic()
+            if waited > _READ_BACK_S:
                 raise Problem(say("The message could not be put on the clipboard. Is another program holding it?"))
             time.sleep(0.005)
 

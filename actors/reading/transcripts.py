@@ -118,7 +118,8 @@ class Transcripts:
     def _tail(self, reading: _Reading, rows: list[Row], query: TailQuery) -> Tail:
         wordings, before, baseline = self._wordings, self._before, self._baseline
         parts = tails.parts_of(rows, query, before, wordings)
-        ending = tails.ending_in(parts, query, before, wordings, more=reading.more)
+        changed = not baseline or transcript.changed_pixels(reading.image, baseline.image) > _CARET_PX * query.scale**2
+        ending = tails.ending_in(parts, query, before, wordings, more=reading.more) if changed or parts.echo else None
         notice = tails.notice_of(ending, tails.approval_in(parts, query, wordings), parts.after, wordings)
         tail = tails.tail_of(parts, ending, _timed(notice, ending), before, more=reading.more)
         self._said = tails.said_in(parts)
@@ -127,7 +128,6 @@ class Transcripts:
         elsewhere = None if query.terminal and notice else self._in_dialog(reading, baseline, query)
         if not (elsewhere or notice or query.terminal or tails.has_reply(parts, query)):
             elsewhere = self._pop_up = self._in_pop_up(reading, baseline, parts, query) or self._pop_up
-        changed = transcript.changed_pixels(reading.image, baseline.image) > _CARET_PX * query.scale**2
         return structs.replace(
             tail, notice=elsewhere or tail.notice, changed=changed, blank=_is_blank(reading, parts, query)
         )

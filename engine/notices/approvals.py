@@ -29,8 +29,10 @@ def approval_in(rows: Sequence[Row], wordings: Wordings, *, terminal: bool) -> N
     if last is None:
         return None
     asking = (row.text for row in reversed(rows[: last + 1]) if "?" in row.text and weight(row.text) > 8)
+    headed = (text_of(rows[place : place + 2]) for place in range(last - 1) if _is_footer(rows[place].text, wordings))
+    question = next(asking, None) or next(headed, rows[last].text)
     choices = enclosing(row.box for row in rows[max(last - 1, 0) : last + 1])
-    return Notice("approval", next(asking, rows[last].text)[:NOTICE_CHARS], choices=choices)
+    return Notice("approval", question[:NOTICE_CHARS], choices=choices)
 
 
 def is_yes_or_no(text: str) -> bool:

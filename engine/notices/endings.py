@@ -50,14 +50,16 @@ class Ending:
 def ending_of(rows: Sequence[Row], wordings: Wordings, prompt: str, *, cut_off: bool = False) -> Ending | None:
     """`rows` are what is new since the send. If they are `cut_off`, the first may be the middle of a paragraph."""
     parts = paragraphs(rows)
-    offers = _button(rows[-3:], wordings.retry) or _button(rows[-3:], wordings.go_on)
+    last = _from_last_sentence(rows[-3:])
+    offers = _button(last, wordings.retry) or _button(last, wordings.go_on)
     places = _notice_places(parts, wordings, offered=offers is not None)
     if not places:
         return None if cut_off else _bare_alarm(rows, wordings, offers)
     before, own = parts[: places[0]], [row for part in parts[places[0] :] for row in part]
     said = [text_of(parts[place]) for place in places]
     kind = _kind_of(said, wordings)
-    button = _button(own, wordings.go_on if kind == "cut" else wordings.retry) if kind != "limit" else None
+    label = wordings.go_on if kind == "cut" else wordings.retry
+    button = _button(_from_last_sentence(own), label) if kind != "limit" else None
     begun = any(weight(text_of(part)) >= _SHORTEST_WORK for part in before[cut_off:]) or (cut_off and len(before) > 1)
     # A reply has red and amber too, in its code and its emphasis.
     in_alarm = any(row.alarming for row in own) and not (begun and (_is_code(own) or _is_explained(own, wordings)))
@@ -169,6 +171,13 @@ def _is_explained(own: list[Row], wordings: Wordings) -> bool:
     sentences = (each for part in paragraphs(own) for each in _sentences(text_of(part)))
     whole = (each for each in sentences if each.endswith((".", "。", "?")) and weight(each) > _SHORTEST_WORK)
     return any(not any(wording.is_in(each) for wording in kinds) for each in whole)
+
+
+def _from_last_sentence(rows: Sequence[Row]) -> Sequence[Row]:
+    """A "continue" that a reply follows is no button, but something that we sent."""
+    ends = [place for place, row in enumerate(rows) if row.text.endswith((".", "。")) and weight(row.text) > 12]
+    is_label = [weight(row.text) <= 12 for row in rows[: max(ends, default=0)]]
+    return rows[max((place + 1 for place, short in enumerate(is_label) if short), default=0) :]
 
 
 def _button(rows: Sequence[Row], wording: Wording) -> Point | None:

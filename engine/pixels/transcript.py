@@ -1,18 +1,19 @@
 """Where the end of a transcript is in a window, and what colour its text has. It loads OpenCV."""
 
+import cv2
 import numpy as np
 
 from engine.geometry import Point, Rect
 from engine.pixels import input_box, input_line
 from engine.pixels.changes import eventful
-from engine.pixels.cutouts import bounds, crop
+from engine.pixels.cutouts import bounds, components, crop
 from engine.pixels.measures import Pixels
 
 _BESIDE_BOX_PX = 60
 _TAIL_PX = 520
 """Not counting what is empty."""
 _UNKNOWN_REACH_PX = 480
-_MARGIN_PX, _AVATAR_PX = 20, 32
+_MARGIN_PX, _AVATAR_PX, _LETTER_GAP_PX = 20, 40, 4
 _INK_STEP = 24
 
 
@@ -31,13 +32,16 @@ def box_at(image: Pixels, at: Point, scale: float) -> Rect | None:
 
 
 def is_blank_above(image: Pixels, box: Rect, top: int, scale: float) -> bool:
-    """Between the prompt, whose text ends at `top`, and the box. An avatar may be there."""
+    """Between the prompt, whose text ends at `top`, and the box. An avatar and icons may be there."""
     margin = round(_MARGIN_PX * scale)
     between = Rect(box.x, top + margin, box.width, box.y - top - 2 * margin).overlap(bounds(image))
     if between is None:
         return False
-    pixels = crop(image, between)[..., 1].astype(np.int16)
-    return int((np.ptp(pixels, axis=0) > _INK_STEP).sum()) <= _AVATAR_PX * scale
+    part = crop(image, between)
+    ink = np.abs(part[..., 1].astype(np.int16) - page_colour(part)[1]) > _INK_STEP
+    # The letters of a word run together, and icons do not.
+    words = cv2.dilate(ink.astype(np.uint8), np.ones((1, round(_LETTER_GAP_PX * scale)), np.uint8))
+    return all(max(each.width, each.height) <= _AVATAR_PX * scale for each, _ in components(np.asarray(words))[1])
 
 
 def tail_of(image: Pixels, column: Rect, scale: float) -> Rect:

@@ -157,6 +157,13 @@ def test_a_copy_that_overtakes_ours_is_written_over_and_comes_back(rig):
     assert rig.do(Finished("completed")) and rig.system.text == "theirs"
 
 
+def test_a_sleep_while_the_clipboard_is_being_written_is_no_failure(rig, monkeypatch):
+    clock, reads = iter(range(0, 10_000, 100)), iter([None, None, "one"])
+    monkeypatch.setattr(borrowing, "time", SimpleNamespace(monotonic=lambda: next(clock), sleep=lambda _: None))
+    rig.system.read = lambda: next(reads)
+    assert rig.do(Copy("one")) == Done(1)
+
+
 def test_a_clipboard_that_cannot_be_saved_is_warned_of(rig, monkeypatch):
     monkeypatch.setattr(borrowing, "log", lambda phrase, level: rig.system.did.append(str(phrase)))
     rig.system.text = rig.system.saved = None

@@ -146,6 +146,11 @@ def test_only_an_errors_own_retry_is_clicked():
     assert read("Run this command?", "", "Continue  Cancel")[0].button is None
 
 
+def test_an_approval_with_no_question_is_told_by_its_heading():
+    notice, _ = read("Permission required", "Read ../notes", "", "Allow once  Reject", terminal=True, box=None)
+    assert notice.text == "Permission required Read ../notes"
+
+
 def test_words_that_were_found_one_by_one_make_one_label():
     words = [
         replace(each, box=each.box.moved(-8 * place, 0)) for place, each in enumerate(laid_out("do  retry    now"))
@@ -163,6 +168,7 @@ def test_a_notice_above_the_prompt_is_old():
 def test_our_continue_is_told_from_a_button_that_reads_the_same():
     cut = "The agent has reached its tool-use limit for this turn."
     assert read(cut, "", "continue", "", WORK, prompt="continue")[0] is None
+    assert read(cut, "", "continue", "", WORK)[0] is None
     assert read(WORK, "", cut, "", "Continue", "", "Ask me", prompt="continue", standing=["Ask me"])[0].kind == "cut"
 
 

@@ -123,6 +123,17 @@ def test_a_limit_in_a_chat_is_waited_out(name, open_app, queue):
     assert_whole(product, model)
 
 
+@pytest.mark.timeout(400)
+def test_a_reload_that_loses_the_reply_is_no_success(open_app, queue):
+    model, app = open_app("llama.cpp", [Reply(stream_s=1), Reply(silence_before_s=60)])
+    product = queue(app)
+    product.reaches("WaitingHold", 2)
+    eventually(lambda: len(model.turns) == 2)
+    screen.xdotool("key", "F5")
+    product.says("The chat shows message 2, but no reply")
+    assert model.received == list(PROMPTS[:2])
+
+
 @pytest.mark.full
 @pytest.mark.timeout(400)
 def test_a_chat_that_stays_busy_after_an_error_gets_nothing_more(open_app, queue):

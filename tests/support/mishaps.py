@@ -178,7 +178,7 @@ class _Person:
             prompt = self._prompts[state["index"] - 1]
             went = any(each["text"].rstrip() == prompt for each in self._chat.of("answered"))
             choice = "again" if "Send again" in reason and not went else "resume"
-            asked_to_skip = went and "Skip it if it has gone out" in reason
+            asked_to_skip = went and "skip it" in reason.lower()
             choice = "skip" if asked_to_skip or (choice == "again" and self._chance.random() < self._skips) else choice
             choice += f" {command(choice).stderr}"
         self.steps.append(f"{time.strftime('%X')}   {reason[:70]} -> {choice}".rstrip())

@@ -182,7 +182,7 @@ class Model:
                 self.show(Page.SETUP)
             case Rejected(_, reason), _:
                 self.complaint, self._given_offer = reason, None
-            case Revised() | Steered() | Finished() | Status(state=State.SENDING), _:
+            case Revised() | Steered() | Finished() | Status(state=State.SENDING | State.PAUSED), _:
                 self.complaint = None
 
     def show(self, page: Page) -> None:

@@ -393,7 +393,7 @@ TABLE: dict[str, str] = {
     "The ROI's idle look has been learnt": "已学会监视区域的空闲外观",
     "The X server lacks the {name} extension, which holdcue needs.": "X 服务器缺少 holdcue 所需的 {name} 扩展。",
     "The box can be pointed at again only while a run under auto is paused.": "只有使用自动规则的运行在暂停时，才能重新指出输入框。",
-    "The box does not hold message {index} as it was pasted, so nothing was sent. Skip it if it has gone out, or else empty the box and choose Send again.": "输入框里的内容与粘贴的第 {index} 条消息不符，因此没有发送。如果它已经发出，请跳过；否则请清空输入框后点“重发”。",
+    "The box does not hold message {index} as it was pasted, so holdcue did not send it. Put it right and resume, or empty the box and choose Send again. If you sent it yourself, skip it.": "输入框里的内容已不是粘贴时的第 {index} 条消息，因此 holdcue 没有发送。请改正后点“继续”，或清空输入框后选“重发”。如果你已手动发出，请选“跳过”。",
     "The box has a new idle look, which has been learnt": "输入框空闲时的样子变了，已记住新的样子",
     "The box was pointed at again": "已重新指出输入框",
     "The budget is used up: {key} = {budget}. Raise it to go on.": "预算已用完：{key} = {budget}。调高后可继续。",

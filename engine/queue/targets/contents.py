@@ -69,8 +69,8 @@ def not_in_terminal(run: Run) -> Phrase:
 
 def not_as_pasted(run: Run) -> Phrase:
     return say(
-        "The box does not hold message {index} as it was pasted, so nothing was sent. "
-        "Skip it if it has gone out, or else empty the box and choose Send again.",
+        "The box does not hold message {index} as it was pasted, so holdcue did not send it. "
+        "Put it right and resume, or empty the box and choose Send again. If you sent it yourself, skip it.",
         index=run.index,
     )
 
