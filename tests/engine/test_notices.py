@@ -147,7 +147,9 @@ def test_only_an_errors_own_retry_is_clicked():
 
 
 def test_an_approval_with_no_question_is_told_by_its_heading():
-    notice, _ = read("Permission required", "Read ../notes", "", "Allow once  Reject", terminal=True, box=None)
+    notice, _ = read(
+        "Permission required", "Read ../notes", "Patterns", "", "Allow once  Reject", terminal=True, box=None
+    )
     assert notice.text == "Permission required Read ../notes"
 
 
