@@ -61,8 +61,7 @@ def ending_of(rows: Sequence[Row], wordings: Wordings, prompt: str, *, cut_off: 
     label = wordings.go_on if kind == "cut" else wordings.retry
     button = _button(_from_last_sentence(own), label) if kind != "limit" else None
     begun = any(weight(text_of(part)) >= _SHORTEST_WORK for part in before[cut_off:]) or (cut_off and len(before) > 1)
-    # A reply has red and amber too, in its code and its emphasis.
-    in_alarm = any(row.alarming for row in own) and not (begun and (_is_code(own) or _is_explained(own, wordings)))
+    in_alarm = any(row.alarming for row in own) and not (begun and _is_replys_own(before[-1], own, wordings))
     if kind is None or not (button or in_alarm or _stands_alone(before, own, said, wordings, prompt)):
         return None
     latest = next((text for text in reversed(said) if _kind_of([text], wordings) == kind), said[-1])
@@ -110,8 +109,8 @@ def _is_notice(text: str, wordings: Wordings, *, trusted: bool) -> bool:
     if trusted:
         return weight(lead) <= 80 and (weight(lead) <= 12 or not wordings.prose.is_in(lead))
     most_unusual = 0 if len(_sentences(lead + "x")) > 1 else 2
-    first_is_prose = wordings.prose.is_in(_sentences(text)[0])
-    return weight(text) <= _LONGEST and _count_unusual(lead) <= most_unusual and not first_is_prose
+    is_prose = wordings.prose.is_in(_sentences(text)[0]) or _is_prose(text, wordings)
+    return weight(text) <= _LONGEST and _count_unusual(lead) <= most_unusual and not is_prose
 
 
 def _sentences(text: str) -> list[str]:
@@ -122,10 +121,10 @@ def _is_prose(text: str, wordings: Wordings) -> bool:
     return any(wordings.prose.is_in(each) and not wordings.advice.is_in(each) for each in _sentences(text))
 
 
-def _count_unusual(lead: str) -> int:
-    """Three Chinese characters count as one."""
+def _count_unusual(lead: str) -> float:
+    """Three Chinese characters count as one, and a word that is no name as one and a half."""
     words = re.findall(r"[A-Za-z][A-Za-z'’]*|[\u2e80-\u9fff]{3}", re.sub(r"\S*[\d_/]\S*", "", lead))
-    return sum(letters(word) not in _USUAL for word in words)
+    return sum(1.5 if word.islower() else 1 for word in words if letters(word) not in _USUAL)
 
 
 def _kind_of(said: list[str], wordings: Wordings) -> Kind | None:
@@ -138,6 +137,12 @@ def _kind_of(said: list[str], wordings: Wordings) -> Kind | None:
     )
     found = [kind for kind, wording in kinds if any(map(wording.is_in, said))]
     return "limit" if "limit" in found and any(map(wordings.resets.is_in, said)) else next(iter(found), None)
+
+
+def _is_replys_own(above: Paragraph, own: list[Row], wordings: Wordings) -> bool:
+    """A reply has red and amber too, in its code and its emphasis. But an agent may be cut off just after a colon."""
+    is_marked = _LABEL.match(own[0].text) or wordings.resets.is_in(text_of(own))
+    return (text_of(above).endswith(":") and not is_marked) or _is_code(own) or _is_explained(own, wordings)
 
 
 def _stands_alone(before: list[Paragraph], own: list[Row], said: list[str], wordings: Wordings, prompt: str) -> bool:

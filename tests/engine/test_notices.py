@@ -102,6 +102,10 @@ def test_a_replys_own_red_is_no_alarm(lines):
     assert read(WORK, "", *lines, alarming=lines[:1])[0] is None
 
 
+def test_nor_is_red_that_a_reply_leads_straight_up_to():
+    assert read(f"{WORK} It gave:", "", "429 Too Many Requests", alarming=["429 Too Many Requests"])[0] is None
+
+
 def test_an_old_notice_does_not_come_again_while_the_prompt_is_still_in_the_box():
     rows = rows_of("Usage limit reached", "", PROMPT)
     query, before = TailQuery(rows[-1].box.centre, PROMPT), tails.Before(frozenset([rows[0].key]))
@@ -128,7 +132,7 @@ def test_a_prompt_of_short_lines_is_known_again():
 
 
 def test_red_words_are_the_apps_own_even_after_a_lead_in():
-    lines = ("Now I will run the tests:", "", "You have hit your usage limit")
+    lines = ("Now I will run the tests:", "", "You have hit your usage limit, which resets 3pm")
     assert read(*lines)[0] is None and read(*lines, alarming=lines[-1:])[0].kind == "limit"
 
 

@@ -22,7 +22,7 @@ SAYS_NO = {
 }
 TRIES_BY_ITSELF = {"opencode": 4, "aider": 24}
 """After so many requests, its own waits are longer than ours for a still window."""
-TEXT = "{ x = 4, y = 60, width = 900, height = 780 }"
+TEXT = "{ x = 4, y = 60, width = 900, height = 838 }"
 SETTLE_IN_A_TERMINAL = {
     "rule": "settle",
     "extra": "quiet_s = 4",
