@@ -31,6 +31,8 @@ _FIRST_ERROR_WAIT_S = 5.0
 _LONGEST_MARGIN_S = 60.0
 _AHEAD_AFTER_S = 0.5
 """A window that looks done is read after this much stillness, so that the reading at the end finds nothing new."""
+_READING_COUNTS_S = 0.8
+"""Nothing is sampled during a reading, so no more of it counts as stillness. A spinner may have gone full circle."""
 _WAKE_EVERY_S = 30.0
 
 
@@ -76,7 +78,8 @@ class Interruptions:
         if not now and (held or since < POLL_EVERY_S or not watch.is_at_rest):
             watch.next_in = max(watch.next_in, HELD_EVERY_S / 2) if ended else watch.next_in
             return False
-        tail = await self._transcript.read("" if now else "poll")
+        began, tail = run.clock, await self._transcript.read("" if now else "poll")
+        run.leave_out(max(run.clock - began - (_READING_COUNTS_S if now else 0), 0))
         self._read_at = run.clock
         was_moving, self._was_moving = self._was_moving, bool(tail and tail.moving)
         if self._was_moving:

@@ -110,6 +110,11 @@ class Run:
         self._paused_for += seconds
         self.disturb()
 
+    def leave_out(self, seconds: float) -> None:
+        """The window was not watched for so long, but nothing has disturbed it."""
+        self._paused_for += seconds
+        self.due -= seconds
+
     def disturb(self) -> None:
         self.focus_epoch, self.disturbances = 0, self.disturbances + 1
 

@@ -191,6 +191,23 @@ def test_a_window_that_cannot_be_read_pauses_the_run():
     assert "interruptions = false" in str(chat.status.reason) and not chat.received
 
 
+def test_a_slow_reading_is_no_stillness():
+    class Slow(PretendChat):
+        aliased = False
+
+        def answer_to(self, request):
+            if isinstance(request, Read) and request.tail.purpose == "poll":
+                self.now, self.aliased = self.now + 5, True
+            return super().answer_to(request)
+
+        def _scan(self, asked):  # After a reading, the spinner is caught where it was before.
+            scan, aliased, self.aliased = super()._scan(asked), self.aliased, False
+            return structs.replace(scan, moved=()) if aliased else scan
+
+    chat = chat_under("terminal", "one", "two", reply=[(40, "idle", "spinner")], kind=Slow).until(State.IDLE)
+    assert (chat.received, chat.mistakes) == (["one", "two"], [])
+
+
 def test_a_screen_rule_comes_before_what_is_built_in():
     chat = ending_in("auto", LIMIT, rules=(ScreenRule(BANNER[0], send_text="Go on, please"),))
     chat.banners = 1
