@@ -14,16 +14,12 @@ READY = {"rule": "ready", "hold_s": 0.6, "start_timeout_s": 2}
 @pytest.mark.timeout(1800)
 @pytest.mark.parametrize(
     ("seed", "page"),
-    list(
-        enumerate(
-            [
-                {"hover": True, "ring": True},
-                {"dark": True, "threeLooks": True, "hover": True},
-                {"threeLooks": True, "ring": True, "caret": True},
-                {"dark": True, "caret": True, "hover": True},
-            ]
-        )
-    ),
+    [
+        pytest.param(0, {"hover": True, "ring": True}, marks=pytest.mark.full),
+        (1, {"dark": True, "threeLooks": True, "hover": True}),
+        (2, {"threeLooks": True, "ring": True, "caret": True}),
+        pytest.param(3, {"dark": True, "caret": True, "hover": True}, marks=pytest.mark.full),
+    ],
     ids=lambda value: "+".join(value) if isinstance(value, dict) else "",
 )
 def test_ready_sends_each_prompt_once_and_never_early(chat, start, size, seed, page):

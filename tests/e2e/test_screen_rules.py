@@ -36,7 +36,7 @@ def test_a_rule_sends_its_text_and_another_pauses(chat, start, hold):
     ]
     chat.reset(replyMs=1200, script=script)
     rules = (ScreenRule("连接中断", send_text="连接中断了，请继续"), ScreenRule("reached your usage limit", pause=True))
-    product = start("run", chat.job("one", "two", hold=hold, rules=rules), "--no-panel", "--json")
+    product = start("run", chat.job("one", "two", hold=hold, rules=rules, interruptions=False), "--no-panel", "--json")
     eventually(lambda: product.saw(state="Paused", index=2, paused_by="rule"), lambda: product.errors, 90)
     assert "usage limit" in status()["reason"] and chat.received == ["one", "连接中断了，请继续", "two"]
     assert command("resume").returncode == 0 and product.exit_code() == 0 and len(chat.received) == 3

@@ -18,16 +18,16 @@ ENGINE_FILES = [
 PURE = ["tests/ipc/test_fuzz.py", "tests/ui/test_entries.py", "tests/desktop/test_macos.py"]
 
 
-def part(name, *arguments, without=(), dpi=96, limit_s=400):
+def part(name, *arguments, without=(), dpi=96, limit_s=400, full=False):
     arguments += tuple(f"--ignore={path}" for path in without)
-    return pytest.param(arguments, dpi, id=name, marks=pytest.mark.timeout(limit_s))
+    return pytest.param(arguments, dpi, id=name, marks=[pytest.mark.timeout(limit_s), *[pytest.mark.full] * full])
 
 
 def parts():
     if named := os.environ.get("HOLDCUE_WINE_TESTS", "").split():
         return [part(f"named-{dpi}dpi", *named, dpi=dpi, limit_s=900) for dpi in (96, 144)]
     return [
-        part("panel-96dpi", MAIN_JOB, "-k", PANEL),
+        part("panel-96dpi", MAIN_JOB, "-k", PANEL, full=True),
         part("panel-144dpi", MAIN_JOB, "-k", PANEL, dpi=144),
         part("main-job", MAIN_JOB, "-k", f"not ({PANEL})"),
         part("contracts", CONTRACTS, limit_s=500),

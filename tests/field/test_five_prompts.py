@@ -8,7 +8,8 @@ from tests.field.apps import APPS
 
 @pytest.mark.timeout(400)
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.full] * (name in ("chainlit", "gradio"))) for name in APPS]
+    "name",
+    [pytest.param(name, marks=[pytest.mark.full] * (name in ("open-webui", "gradio", "aider"))) for name in APPS],
 )
 def test_each_prompt_arrives_exactly_once_and_never_early(name, open_app, tmp_path):
     model, app = open_app(name, trial.five_replies(name))

@@ -94,7 +94,7 @@ def sit_out_the_limit(name, product, model):
     ("name", "rule"),
     [
         ("codex", "auto"),
-        ("vscode", "auto"),
+        full("vscode", "auto"),
         ("chainlit", "auto"),
         *(full(name, "auto") for name in TRIES_BY_ITSELF),
         *(full(name, "settle") for name in ("codex", "opencode")),
@@ -114,8 +114,9 @@ def test_an_approval_waits_for_a_person_and_a_limit_takes_no_other_prompt(name, 
     assert not made.exists() and len(pauses(product)) <= 2, product.errors
 
 
+@pytest.mark.full
 @pytest.mark.timeout(400)
-@pytest.mark.parametrize("name", ["open-webui", full("llama.cpp")])
+@pytest.mark.parametrize("name", ["open-webui", "llama.cpp"])
 def test_a_limit_in_a_chat_is_waited_out(name, open_app, queue):
     model, app = open_app(name, [Reply(stream_s=1), TOO_MANY, Reply(stream_s=1)])
     product = queue(app)

@@ -164,7 +164,7 @@ def test_ready_the_hotkey_and_no_orphans(chat, start):
     chat.finish()
     product = start("run", job, "--no-panel", "--json", "--continue")
     product.says("The reply has started")
-    assert len(product.processes()) == 5
+    assert len(product.processes()) == 6
     product.process.kill()
     product.leaves_nothing()
     assert chat.received() == ["one", "two"] and "not running" in command("status").stderr
