@@ -160,7 +160,7 @@ class Supervisor:
                 self._call_off()
             case Started(job):
                 self._clipboard_borrowed = True
-                if job.rules or job.hold.rule != "change":
+                if job.rules or job.reads_notices:
                     self._crew.summon(LOCATOR)
             case Page() | Inspect() | Knock() | Use() if not self._quitting:
                 self._crew.summon(LOCATOR)

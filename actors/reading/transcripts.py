@@ -77,12 +77,7 @@ class Transcripts:
         return structs.replace(tail, notice=tail.notice and _on_desktop(tail.notice, origin))
 
     def _is_as_before(self, image: Pixels, place: Rect) -> bool:
-        before = self._baseline
-        return bool(
-            before
-            and before.image.shape == image.shape
-            and np.array_equal(crop(image, place), crop(before.image, place))
-        )
+        return self._baseline is not None and _is_same(image, self._baseline.image, place)
 
     def _is_worth_reading(self, image: Pixels, seen: Pixels | None, scale: float) -> bool:
         """Not while text streams in, nor for each turn of a spinner."""
@@ -127,7 +122,7 @@ class Transcripts:
             return structs.replace(tail, changed=True)
         elsewhere = None if query.terminal and notice else self._in_dialog(reading, baseline, query)
         if not (elsewhere or notice or query.terminal or tails.has_reply(parts, query)):
-            elsewhere = self._pop_up = self._in_pop_up(reading, baseline, parts, query) or self._pop_up
+            elsewhere = self._pop_up = self._in_pop_up(reading, baseline, query) or self._pop_up
         return structs.replace(
             tail, notice=elsewhere or tail.notice, changed=changed, blank=_is_blank(reading, parts, query)
         )
@@ -141,7 +136,7 @@ class Transcripts:
         notice = _timed(tails.notice_of(ending, asked, rows, self._wordings), ending)
         return notice and structs.replace(notice, dialog=True, begun=False)
 
-    def _in_pop_up(self, reading: _Reading, baseline: _Reading, parts: Parts, query: TailQuery) -> Notice | None:
+    def _in_pop_up(self, reading: _Reading, baseline: _Reading, query: TailQuery) -> Notice | None:
         """With no reply in the transcript, a notice may have come up in a corner."""
         if reading.image.shape != baseline.image.shape:
             return None

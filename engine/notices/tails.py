@@ -47,10 +47,6 @@ class Parts:
     def echo(self) -> bool:
         return self.echo_bottom is not None
 
-    @property
-    def said(self) -> str:
-        return "".join(row.key for row in self.new)
-
 
 def parts_of(rows: Sequence[Row], query: TailQuery, before: Before, wordings: Wordings) -> Parts:
     shown = echoes(rows, query.prompt)
