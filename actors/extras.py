@@ -8,8 +8,8 @@ from engine.phrase import BadInput, Phrase, say
 _MODULES: dict[str, tuple[str, ...]] = {
     "ocr": () if sys.platform == "linux" else ("xa11y",),  # OCR itself needs no extra.
     "mcp": ("mcp", "PIL"),
-    "contracts": ("yaml", "psutil"),
-    "loop": ("uv", "psutil"),
+    "contracts": ("yaml",),
+    "loop": ("uv",),
     "remote": ("starlette", "uvicorn", "segno", "PIL"),
 }
 
