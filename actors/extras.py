@@ -8,7 +8,7 @@ from engine.phrase import BadInput, Phrase, say
 _MODULES: dict[str, tuple[str, ...]] = {
     "ocr": () if sys.platform == "linux" else ("xa11y",),  # OCR itself needs no extra.
     "mcp": ("mcp", "PIL"),
-    "contracts": ("yaml",),
+    "contracts": ("xdist",) if sys.platform == "linux" else (),  # For running cases side by side
     "loop": ("uv",),
     "remote": ("starlette", "uvicorn", "segno", "PIL"),
 }

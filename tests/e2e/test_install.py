@@ -85,6 +85,8 @@ def test_an_installed_copy_runs_the_demo_and_completes_commands(origin, extras, 
     if extras:
         assert "properties" in json.loads(run(holdcue, "contract", "schema", "case", cwd=tmp_path, env=env))
     else:
-        for needy in (["mcp"], ["remote"], ["contract", "check", ROOT / "configs/contracts/send.yml"]):
+        case = ROOT / "configs/contracts/send.yml"
+        assert "a case of 3 steps" in run(holdcue, "contract", "check", case, cwd=tmp_path, env=env)
+        for needy in (["mcp"], ["remote"], ["contract", "run", case, "--workers", "2"]):
             done = subprocess.run([holdcue, *needy], env=env, capture_output=True, text=True, check=False)
             assert done.returncode and "extra" in done.stderr and "Traceback" not in done.stderr

@@ -46,7 +46,6 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Report every mistake, with its line and its fix. It needs no display."""
-    extras.require("contracts")
     from tools.contracts import authoring
 
     raise typer.Exit(authoring.check(files, as_json))
@@ -70,13 +69,15 @@ def run_cases(
     hotkey: Hotkey = DEFAULT_HOTKEY,
 ) -> None:
     """Run cases. Exit 1 if one fails, or 2 if a file is wrong, in which case nothing is clicked."""
-    extras.require("contracts", "ocr")
+    extras.require("ocr")
     from tools.contracts.suite import run_suite
     from tools.toolkit.hosting import Hosting
 
     spread = ["popen"] * workers + (gateways or [])
     if spread and (run or desktop):
         raise typer.BadParameter("each worker has a desktop of its own", param_hint="--workers")
+    if spread:
+        extras.require("contracts")
     raise typer.Exit(run_suite(cases, spread or Hosting(hotkey, run), evidence, junit, as_json))
 
 
@@ -93,7 +94,7 @@ def inspect(
     hotkey: Hotkey = DEFAULT_HOTKEY,
 ) -> None:
     """Draft a contract from a live window."""
-    extras.require("contracts", "ocr")
+    extras.require("ocr")
     from tools.contracts import authoring
     from tools.toolkit.hosting import Hosting
 

@@ -76,10 +76,6 @@ class Session:
 
 
 def _by_contract(desk: Desk, tool: object, document: object) -> Answer:
-    from actors import extras
-
-    if advice := extras.lacking("contracts"):
-        raise Failure(Code.UNAVAILABLE, advice)
     from tools.contracts import agents
 
     return agents.act(desk, document) if tool == "contract_act" else agents.controls(document)
