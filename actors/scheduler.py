@@ -4,12 +4,14 @@ import math
 import time
 
 from actors.actor import Actor, Kit
-from engine.queue.commands import Note
-from engine.queue.events import Tick
+from engine.queue.commands import Finished, Gesture, Note
+from engine.queue.events import Done, GestureFailed, Refused, Tick
 from engine.queue.machine import Machine, step, wake_at
 from ipc.client import Client
 from ipc.logs import log
 from ipc.messages import Envelope
+
+_ANSWER_LIMIT_S = 0.5
 
 
 class Scheduler(Actor):
@@ -17,14 +19,29 @@ class Scheduler(Actor):
         super().__init__(bus, kit)
         self._machine = Machine()
         self._alarm = math.inf
+        self._unanswered_send: int | None = None
+        self._finished: Finished | None = None
+        """Held back after a Stop until the send is answered, or it would call that message doubtful."""
+        self._finished_by = math.inf
 
     def hear(self, envelope: Envelope) -> None:
-        self._machine, commands = step(self._machine, envelope.message, envelope.seq, envelope.time)
+        event = envelope.message
+        self._machine, commands = step(self._machine, event, envelope.seq, envelope.time)
+        if isinstance(event, Done | Refused | GestureFailed) and event.id == self._unanswered_send:
+            self._unanswered_send = None
+        if commands or self._unanswered_send is None:
+            self._send_finished()
         for command in commands:
-            if isinstance(command, Note):
-                log(command.phrase, command.level)
-            else:
-                self.bus.send(command)
+            match command:
+                case Note():
+                    log(command.phrase, command.level)
+                    continue
+                case Finished("stopped") if self._unanswered_send is not None:
+                    self._finished, self._finished_by = command, time.monotonic() + _ANSWER_LIMIT_S
+                    continue
+                case Gesture(id, step=gesture_step):
+                    self._unanswered_send = id if gesture_step == "send" else None
+            self.bus.send(command)
         due = wake_at(self._machine)
         self._alarm = math.inf if due is None else time.monotonic() + due - envelope.time
 
@@ -33,7 +50,14 @@ class Scheduler(Actor):
         if time.monotonic() >= self._alarm:
             self._alarm = math.inf
             self.bus.send(Tick())
-        return self._alarm - time.monotonic()
+        if time.monotonic() >= self._finished_by:
+            self._send_finished()
+        return min(self._alarm, self._finished_by) - time.monotonic()
+
+    def _send_finished(self) -> None:
+        if self._finished:
+            self.bus.send(self._finished)
+            self._finished, self._finished_by, self._unanswered_send = None, math.inf, None
 
 
 def main(bus: Client, kit: Kit) -> None:
