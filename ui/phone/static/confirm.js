@@ -8,7 +8,7 @@ export function rest(button) {
   setTimeout(() => (button.inert = false), BREAK_MS);
 }
 
-// `prepare` is called at the first tap, and gives what the second will do.
+// `prepare` is called at the first tap, and gives what the second will do. Returns a function that withdraws the question.
 export function confirming(button, question, prepare) {
   const label = button.textContent;
   let act = null;
@@ -30,5 +30,9 @@ export function confirming(button, question, prepare) {
     act ??= prepare();
     show(true, true);
     timers = [setTimeout(show, BREAK_MS, true, false), setTimeout(show, OFFER_MS, false, false)];
+  };
+  return () => {
+    timers.forEach(clearTimeout);
+    show(false, false);
   };
 }

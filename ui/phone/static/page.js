@@ -82,6 +82,7 @@ function draw() {
   // Pause and Stop are worth trying even on a bad link.
   $("pause").disabled = state.holder === null && (!state.running || (state.held && !stale));
   $("stop").disabled = !state.live;
+  if (!state.live) withdrawStop();
   $("resume").disabled = stale || !state.running || state.state !== "Paused" || state.holder !== null;
   $("resume").textContent = state.resumes_in_s === null ? words.resume : words.tryNow;
   $("skip").disabled = $("again").disabled = stale || !state.running || Boolean(state.loop) || state.holder !== null;
@@ -194,7 +195,7 @@ function onSubmit(form, field, send) {
 $("resume").onclick = () => act("resume");
 $("pause").onclick = () => orders.give("pause", state.run);
 $("cancel").onclick = () => orders.cancel();
-confirming($("stop"), words.sure, ({ run } = state) => () => orders.give("stop", run));
+const withdrawStop = confirming($("stop"), words.sure, ({ run } = state) => () => orders.give("stop", run));
 for (const action of ["skip", "again"]) {
   confirming($(action), words.surely, ({ run, index } = state) => () => act(action, { run, index }));
 }
