@@ -33,7 +33,7 @@ class Script:
     def state(self, state, **more):
         return self.tell(Status(state, self.index, len(self.job.messages), **more))
 
-    def warn(self, text, **values):
+    def warn(self, text, /, **values):
         return self.tell(Log("warning", "scheduler", self.now, Phrase(text, values)))
 
     def press_send(self):
@@ -81,6 +81,7 @@ def rough_night(png=b""):
 
     run.send()
     reply(400).passed().send().wait(3).tell(Interrupted(2, "limit", "You've hit your <b>usage limit</b>.", again=True))
+    run.warn('Message {index} ended in "{text}"', index=2, text="You've hit your <b>usage limit</b>.")
     run.pause(3720, reason="The chat has reached a usage limit.", alarm=True, interruption="limit")
     run.tell(Retried(2, "resend")).send()
     reply(600).passed().send().wait(200).tell(Interrupted(3, "cut", "Continue to iterate?"), Retried(3, "button"))

@@ -72,8 +72,10 @@ class Incidents:
         self._status, self._open, self._takeover = Status(), False, None
 
     def _is_told(self, phrase: Phrase) -> bool:
-        """The log repeats a pause's reason, and only its lines about a takeover say `who`."""
-        return phrase == self._status.reason or "who" in phrase.values
+        """The log repeats a pause's reason and a notice's text, and only its lines about a takeover say `who`."""
+        text = self._notice.phrase.values.get("text") if self._notice else None
+        repeats_notice = text is not None and phrase.values.get("text") == text
+        return phrase == self._status.reason or repeats_notice or "who" in phrase.values
 
     def _begin_pause(self, status: Status) -> None:
         if status.state is not State.PAUSED:
