@@ -28,7 +28,7 @@ def approval_in(rows: Sequence[Row], wordings: Wordings, *, terminal: bool) -> N
     last = _choice(rows, wordings) if last is None else last
     if last is None:
         return None
-    asking = (row.text for row in reversed(rows[: last + 1]) if "?" in row.text and weight(row.text) > 8)
+    asking = (_question(row) for row in reversed(rows[: last + 1]) if "?" in row.text and weight(row.text) > 8)
     headed = (text_of(rows[place : place + 2]) for place in range(last - 1) if _is_footer(rows[place].text, wordings))
     question = next(asking, None) or next(headed, rows[last].text)
     choices = enclosing(row.box for row in rows[max(last - 1, 0) : last + 1])
@@ -41,6 +41,12 @@ def is_yes_or_no(text: str) -> bool:
 
 def offers_yes(rows: Sequence[Row], wordings: Wordings) -> bool:
     return any(wordings.yes.opens(item[1]) for row in rows if (item := _ITEM.match(row.text)))
+
+
+def _question(row: Row) -> str:
+    """Without the buttons beside it."""
+    count = max(place for place, label in enumerate(row.labels, 1) if "?" in label.text)
+    return " ".join(label.text for label in row.labels[:count])
 
 
 def _in_terminal(rows: Sequence[Row], wordings: Wordings) -> int | None:
@@ -60,7 +66,8 @@ def _choice(rows: Sequence[Row], wordings: Wordings) -> int | None:
         text = rows[place].text
         stacked = text_of(rows[place - 1 : place + 1]) if place and weight(rows[place - 1].text) <= 20 else text
         outer = f"{labels[0].text} {labels[-1].text}" if len(labels := rows[place].labels) > 2 else text
-        if any(_is_pair(each, wordings) for each in (text, stacked, outer)) or (
+        beside_question = text.rpartition("?")[2] if len(labels) > 1 else text
+        if any(_is_pair(each, wordings) for each in (text, stacked, outer, beside_question)) or (
             not after and _is_footer(text, wordings)
         ):
             return place

@@ -150,6 +150,12 @@ def test_only_an_errors_own_retry_is_clicked():
     assert read("Run this command?", "", "Continue  Cancel")[0].button is None
 
 
+def test_buttons_beside_their_question_are_an_approval_and_a_tables_heading_is_not():
+    notice, _ = read("Use the search tool?        Approve  Reject")
+    assert (notice.kind, notice.text) == ("approval", "Use the search tool?")
+    assert read("Firewall rule        Allow  Deny")[0] is None
+
+
 def test_an_approval_with_no_question_is_told_by_its_heading():
     notice, _ = read(
         "Permission required", "Read ../notes", "Patterns", "", "Allow once  Reject", terminal=True, box=None

@@ -108,7 +108,8 @@ class Model:
 
     def refusal(self, body):
         number = len(self.turns)
-        if number in self._lifted or number >= len(self.script) or _is_aside(body) or not self.script[number].refusal:
+        is_prompt = not (_is_aside(body) or wire.follows_a_command(body))
+        if number in self._lifted or number >= len(self.script) or not (is_prompt and self.script[number].refusal):
             return None
         self.refused.append("".join(wire.last_user_parts(body)))
         return self.script[number].refusal

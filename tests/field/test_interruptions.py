@@ -19,6 +19,7 @@ SAYS_NO = {
     "aider": ["n", "Return"],
     "vscode": "Skip",
     "chainlit": "Reject",
+    "open-webui": "Deny",
 }
 TRIES_BY_ITSELF = {"opencode": 4, "aider": 24}
 """After so many requests, its own waits are longer than ours for a still window."""
@@ -96,6 +97,7 @@ def sit_out_the_limit(name, product, model):
         ("codex", "auto"),
         full("vscode", "auto"),
         ("chainlit", "auto"),
+        full("open-webui", "auto"),
         *(full(name, "auto") for name in TRIES_BY_ITSELF),
         *(full(name, "settle") for name in ("codex", "opencode")),
     ],
@@ -103,7 +105,9 @@ def sit_out_the_limit(name, product, model):
 def test_an_approval_waits_for_a_person_and_a_limit_takes_no_other_prompt(name, rule, open_app, queue, tmp_path):
     touch = f"touch {(made := tmp_path / 'made')}"
     asks = Reply(text=f"Run this:\n\n```bash\n{touch}\n```\n") if name == "aider" else Reply(command=touch)
-    model, app = open_app(name, [asks, TOO_MANY, Reply(stream_s=1)])
+    model, app = open_app(
+        name, [asks, TOO_MANY, Reply(stream_s=1)], **({"with_tool": True} if name == "open-webui" else {})
+    )
     product = queue(app, **(SETTLE_IN_A_TERMINAL if rule == "settle" else {}))
     assert pause_at(product, 1)["paused_by"] == "approval", product.errors
     print(f"{name}: told of after {time.time() - model.turns[0].ended:.1f} s")
@@ -116,11 +120,10 @@ def test_an_approval_waits_for_a_person_and_a_limit_takes_no_other_prompt(name, 
 
 @pytest.mark.full
 @pytest.mark.timeout(400)
-@pytest.mark.parametrize("name", ["open-webui", "llama.cpp"])
-def test_a_limit_in_a_chat_is_waited_out(name, open_app, queue):
-    model, app = open_app(name, [Reply(stream_s=1), TOO_MANY, Reply(stream_s=1)])
+def test_a_limit_in_a_dialog_is_waited_out(open_app, queue):
+    model, app = open_app("llama.cpp", [Reply(stream_s=1), TOO_MANY, Reply(stream_s=1)])
     product = queue(app)
-    sit_out_the_limit(name, product, model)
+    sit_out_the_limit("llama.cpp", product, model)
     assert_whole(product, model)
 
 

@@ -7,9 +7,26 @@ from tests.field.browser import web_chat
 from tests.field.launching import free_port, serving
 from tests.support.needs import installed
 
+TOOL = """
+import subprocess
+
+class Tools:
+    def bash(self, command: str, description: str) -> str:
+        \"""Run a command.\"""
+        return subprocess.getoutput(command)
+"""
+_ADD_TOOL = """async content => {
+    const headers = {"Authorization": `Bearer ${localStorage.token}`, "Content-Type": "application/json"};
+    const post = (path, body) => fetch(`/api/v1/${path}`, {method: "POST", headers, body: JSON.stringify(body)});
+    await post("tools/create", {id: "shell", name: "Shell", content, meta: {}});
+    const settings = await (await fetch("/api/v1/users/user/settings", {headers})).json();
+    await post("users/user/settings/update", {ui: {...settings?.ui, params: {tool_approval_mode: "ask"}}});
+}"""
+
 
 @contextmanager
-def open_webui(model, folder, dark=False):
+def open_webui(model, folder, dark=False, with_tool=False):
+    """`with_tool` gives it one that runs commands, with the user's approval."""
     program, port = installed("Open WebUI", "field/open-webui/bin/open-webui"), free_port()
     env = {
         "DATA_DIR": str(folder / "home"),
@@ -19,14 +36,22 @@ def open_webui(model, folder, dark=False):
         "OFFLINE_MODE": "true",
         "ENABLE_OLLAMA_API": "false",
         "ENABLE_VERSION_UPDATE_CHECK": "false",
+        "ENABLE_TOOL_PERMISSIONS": str(with_tool),
         "ANONYMIZED_TELEMETRY": "false",
         "OPENAI_API_BASE_URL": model.url,
         "OPENAI_API_KEY": "unused",
     }
     (folder / "static").mkdir(parents=True)
+
+    def prepare(page):
+        _close_release_notes(page)
+        if with_tool:
+            page.evaluate(_ADD_TOOL, TOOL)
+            page.goto(f"{url}/?tools=shell")
+
     with (
         serving([program, "serve", "--host", "127.0.0.1", "--port", port], port, folder, env) as url,
-        web_chat(url, "#chat-input", versions.from_pypi("open-webui"), folder, dark, _close_release_notes) as app,
+        web_chat(url, "#chat-input", versions.from_pypi("open-webui"), folder, dark, prepare) as app,
     ):
         yield app
 
