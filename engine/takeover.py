@@ -19,19 +19,19 @@ Holder = Literal["automation", "yielding", "person", "returning"]
 Name = Annotated[str, Meta(max_length=80)]
 
 
-class TakeOver(BusMessage, frozen=True):
+class TakeOver(BusMessage, frozen=True, tag="take_over"):
     """From a client that has joined. Answered by Controls, or by a Failed with its id."""
 
     client: int
     who: Name = ""
 
 
-class HandBack(BusMessage, frozen=True):
+class HandBack(BusMessage, frozen=True, tag="hand_back"):
     client: int
     resume: bool = True
 
 
-class Controls(BusMessage, frozen=True):
+class Controls(BusMessage, frozen=True, tag="controls"):
     holder: Holder = "automation"
     client: int = 0
     who: Name = ""

@@ -15,40 +15,40 @@ Side = Annotated[int, Meta(ge=1, le=100_000)]
 Brief = Annotated[str, Meta(max_length=4000)]
 
 
-class Join(BusMessage, frozen=True):
+class Join(BusMessage, frozen=True, tag="join"):
     """Become a tool client, known by this id from now on. Answered by Granted."""
 
     id: int
 
 
-class Leave(BusMessage, frozen=True):
+class Leave(BusMessage, frozen=True, tag="leave"):
     """The hub says this for a client that has vanished."""
 
     client: int
 
 
-class Claim(BusMessage, frozen=True):
+class Claim(BusMessage, frozen=True, tag="claim"):
     """Ask for sole use of the mouse and keys. Answered by Granted."""
 
     id: int
     client: int
 
 
-class Granted(BusMessage, frozen=True):
+class Granted(BusMessage, frozen=True, tag="granted"):
     id: int
     epoch: int = 0
     """For the operations under this claim."""
 
 
-class Yield(BusMessage, frozen=True):
+class Yield(BusMessage, frozen=True, tag="yield"):
     client: int
 
 
-class Freed(BusMessage, frozen=True):
+class Freed(BusMessage, frozen=True, tag="freed"):
     """The claim is over. Whatever is under way is cut off, and whatever is held is let go."""
 
 
-class Tools(BusMessage, frozen=True):
+class Tools(BusMessage, frozen=True, tag="tools"):
     """How things stand with tool clients."""
 
     clients: int = 0
@@ -56,7 +56,7 @@ class Tools(BusMessage, frozen=True):
     """Their input is refused until a person resumes."""
 
 
-class Called(BusMessage, frozen=True):
+class Called(BusMessage, frozen=True, tag="called"):
     """For the log and the trace."""
 
     id: int
@@ -65,14 +65,14 @@ class Called(BusMessage, frozen=True):
     acts: bool = False
 
 
-class Answered(BusMessage, frozen=True):
+class Answered(BusMessage, frozen=True, tag="answered"):
     id: int
     answer: Brief
     """As JSON, cut off if it is long."""
     error: Brief = ""
 
 
-class Operate(BusMessage, frozen=True):
+class Operate(BusMessage, frozen=True, tag="operate"):
     id: int
     epoch: int
     strokes: Annotated[tuple[Stroke, ...], Meta(max_length=1000)]
@@ -84,25 +84,25 @@ class Operate(BusMessage, frozen=True):
         return any(isinstance(stroke, PasteText) for stroke in self.strokes)
 
 
-class Operated(BusMessage, frozen=True):
+class Operated(BusMessage, frozen=True, tag="operated"):
     id: int
     holding: bool = False
     borrowed: bool = False
     """The user's clipboard has yet to be given back."""
 
 
-class ListWindows(BusMessage, frozen=True):
+class ListWindows(BusMessage, frozen=True, tag="list_windows"):
     id: int
 
 
-class WindowList(BusMessage, frozen=True):
+class WindowList(BusMessage, frozen=True, tag="window_list"):
     id: int
     windows: tuple[Window, ...]
     """Topmost first, with the minimised ones."""
     focus: int
 
 
-class Page(BusMessage, frozen=True):
+class Page(BusMessage, frozen=True, tag="page"):
     """What the sampler makes of a Read, for the locator. The second part is the pixels, as BGRA."""
 
     read: Read
@@ -114,7 +114,7 @@ class Page(BusMessage, frozen=True):
     loan: Loan | None = None
 
 
-class Inspect(BusMessage, frozen=True):
+class Inspect(BusMessage, frozen=True, tag="inspect"):
     """Search a window's accessibility tree."""
 
     id: int
@@ -122,13 +122,13 @@ class Inspect(BusMessage, frozen=True):
     query: Query
 
 
-class Elements(BusMessage, frozen=True):
+class Elements(BusMessage, frozen=True, tag="elements"):
     id: int
     elements: tuple[Element, ...]
     complete: bool = True
 
 
-class Use(BusMessage, frozen=True):
+class Use(BusMessage, frozen=True, tag="use"):
     """Press an element that Inspect found or, with a text, set its value. It needs a claim, as Operate does."""
 
     id: int
@@ -137,33 +137,33 @@ class Use(BusMessage, frozen=True):
     text: str | None = None
 
 
-class Used(BusMessage, frozen=True):
+class Used(BusMessage, frozen=True, tag="used"):
     id: int
     done: bool | None
     """False if it cannot be worked that way. None if its program was asked and gave no answer."""
 
 
-class Knock(BusMessage, frozen=True):
+class Knock(BusMessage, frozen=True, tag="knock"):
     """Does this window's program still handle events?"""
 
     id: int
     window: Annotated[int, Meta(ge=0)]
 
 
-class Knocked(BusMessage, frozen=True):
+class Knocked(BusMessage, frozen=True, tag="knocked"):
     id: int
     answers: bool | None
     """None if it cannot be asked."""
 
 
-class CheckClipboard(BusMessage, frozen=True):
+class CheckClipboard(BusMessage, frozen=True, tag="check_clipboard"):
     """A clipboard that a paste has borrowed is given back first."""
 
     id: int
     text: str
 
 
-class ClipboardChecked(BusMessage, frozen=True):
+class ClipboardChecked(BusMessage, frozen=True, tag="clipboard_checked"):
     """What is on it may be a password, so that stays in the input actor."""
 
     id: int

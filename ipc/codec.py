@@ -5,14 +5,14 @@ from typing import Any
 import msgpack
 import msgspec
 
-from engine.message import BusMessage, wire_name
+from engine.message import BusMessage
 from ipc.messages import Envelope, UnixTime
 from ipc.routes import ROUTES
 
 MAX_BODY_BYTES = 160 * 2**20
 """Room for the largest queue, and for a replacement of it."""
 _MAX_ITEMS = 200_000
-_TYPES = {wire_name(kind.__name__): kind for kind in ROUTES}
+_TYPES = {kind.__struct_config__.tag: kind for kind in ROUTES}
 
 
 class Malformed(Exception):

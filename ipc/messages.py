@@ -24,68 +24,68 @@ PROTOCOL = 1
 UnixTime = Annotated[float, Meta(ge=0, le=2**34)]
 
 
-class Hello(BusMessage, frozen=True):
+class Hello(BusMessage, frozen=True, tag="hello"):
     """A peer's first message. A UI gets a Snapshot in return."""
 
     protocol: int = PROTOCOL
     pictures: bool = False
 
 
-class Ping(BusMessage, frozen=True):
+class Ping(BusMessage, frozen=True, tag="ping"):
     """A UI is alive. It gets a Pong, or a Snapshot if it had fallen behind."""
 
 
-class Pong(BusMessage, frozen=True):
+class Pong(BusMessage, frozen=True, tag="pong"):
     pass
 
 
-class Ready(BusMessage, frozen=True):
+class Ready(BusMessage, frozen=True, tag="ready"):
     """Every actor is up, so Start will be heard."""
 
     hotkey: str
 
 
-class Shown(BusMessage, frozen=True):
+class Shown(BusMessage, frozen=True, tag="shown"):
     """A panel's window is up. Opening takes the focus, so a run must not start before this."""
 
 
-class Permissions(BusMessage, frozen=True):
+class Permissions(BusMessage, frozen=True, tag="permissions"):
     """While any is missing, Start is refused."""
 
     missing: tuple[Permission, ...] = ()
 
 
-class AskPermission(BusMessage, frozen=True):
+class AskPermission(BusMessage, frozen=True, tag="ask_permission"):
     name: str
 
 
-class Unfit(BusMessage, frozen=True):
+class Unfit(BusMessage, frozen=True, tag="unfit"):
     """An actor cannot work on this machine, and restarting it would not help."""
 
     reason: Phrase
 
 
-class Quit(BusMessage, frozen=True):
+class Quit(BusMessage, frozen=True, tag="quit"):
     """Stop any run, and end the supervisor."""
 
 
-class Closing(BusMessage, frozen=True):
+class Closing(BusMessage, frozen=True, tag="closing"):
     """The supervisor is ending."""
 
     reason: Phrase | None = None
 
 
-class Halted(BusMessage, frozen=True):
+class Halted(BusMessage, frozen=True, tag="halted"):
     """The input actor has seen a Stop or Pause. Nothing is injected after this."""
 
     request: int
 
 
-class Released(BusMessage, frozen=True):
+class Released(BusMessage, frozen=True, tag="released"):
     """The input actor has given back the clipboard."""
 
 
-class Frame(BusMessage, frozen=True):
+class Frame(BusMessage, frozen=True, tag="frame"):
     """Answers Capture, for the evaluator. Its pixels, as BGRA, are on loan or else its second part."""
 
     id: int
@@ -97,7 +97,7 @@ class Frame(BusMessage, frozen=True):
     around: Surroundings | None = None
 
 
-class Picture(BusMessage, frozen=True):
+class Picture(BusMessage, frozen=True, tag="picture"):
     """The ROI or, for drift, the window then and now. It is shrunk if it is large."""
 
     slot: Literal["reference", "live", "then", "now"]
@@ -110,7 +110,7 @@ class Picture(BusMessage, frozen=True):
             raise ValueError("a picture's size does not match its bytes")
 
 
-class Photo(BusMessage, frozen=True):
+class Photo(BusMessage, frozen=True, tag="photo"):
     """What the sampler makes of a Photograph, for the evaluator. The second part is the pixels, as BGRA."""
 
     index: Index
@@ -121,7 +121,7 @@ class Photo(BusMessage, frozen=True):
     """Other windows that lie over it."""
 
 
-class WindowPicture(BusMessage, frozen=True):
+class WindowPicture(BusMessage, frozen=True, tag="window_picture"):
     """The window as a message's reply ended. It goes only into the trace."""
 
     index: Index
@@ -129,13 +129,13 @@ class WindowPicture(BusMessage, frozen=True):
     """Empty if the window could not be seen."""
 
 
-class Titles(BusMessage, frozen=True):
+class Titles(BusMessage, frozen=True, tag="titles"):
     """The titles under which the target is known to be the same page, as `title_key` gives them. None for any."""
 
     keys: tuple[int, ...] | None
 
 
-class Unfinished(BusMessage, frozen=True):
+class Unfinished(BusMessage, frozen=True, tag="unfinished"):
     """The latest run that could be continued, if there is one."""
 
     trace: str = ""
@@ -144,13 +144,13 @@ class Unfinished(BusMessage, frozen=True):
     """How many of its messages the chat has had."""
 
 
-class Dismiss(BusMessage, frozen=True):
+class Dismiss(BusMessage, frozen=True, tag="dismiss"):
     """The user does not mean to continue that run."""
 
     trace: str
 
 
-class Mark(BusMessage, frozen=True):
+class Mark(BusMessage, frozen=True, tag="mark"):
     """Open the calibration overlay."""
 
     offer: Target | None = None
@@ -162,18 +162,18 @@ class Mark(BusMessage, frozen=True):
     """Use the picture that the sampler has kept."""
 
 
-class Overlaid(BusMessage, frozen=True):
+class Overlaid(BusMessage, frozen=True, tag="overlaid"):
     """The overlay is on the screen, and takes the clicks."""
 
 
-class Marked(BusMessage, frozen=True):
+class Marked(BusMessage, frozen=True, tag="marked"):
     """The overlay has closed."""
 
     target: Target | None
     """None if it was cancelled."""
 
 
-class Screenshot(BusMessage, frozen=True):
+class Screenshot(BusMessage, frozen=True, tag="screenshot"):
     id: int
     region: Rect | None = None
     """None for the whole desktop."""
@@ -185,7 +185,7 @@ class Screenshot(BusMessage, frozen=True):
     """The sampler keeps this picture, or gives the kept one in place of a new one."""
 
 
-class Shot(BusMessage, frozen=True):
+class Shot(BusMessage, frozen=True, tag="shot"):
     """Answers Screenshot, to whoever asked. The second part is the pixels, as BGRA."""
 
     id: int
@@ -197,14 +197,14 @@ class Shot(BusMessage, frozen=True):
     loan: Loan | None = None
 
 
-class Log(BusMessage, frozen=True):
+class Log(BusMessage, frozen=True, tag="log"):
     level: Level
     actor: str
     at: UnixTime
     phrase: Phrase
 
 
-class Snapshot(BusMessage, frozen=True):
+class Snapshot(BusMessage, frozen=True, tag="snapshot"):
     """All that a UI needs: the latest message of each lasting kind, and the recent samples and log."""
 
     run: str

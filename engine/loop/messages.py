@@ -19,7 +19,7 @@ class Cycle(Struct, frozen=True):
     outcome: str
 
 
-class LoopStatus(BusMessage, frozen=True):
+class LoopStatus(BusMessage, frozen=True, tag="loop_status"):
     phase: Phase
     cycle: int
     last_cycle: int
@@ -45,13 +45,13 @@ class LoopStatus(BusMessage, frozen=True):
         return "Idle" if self.outcome else "Paused" if self.paused else self.phase
 
 
-class Correct(BusMessage, frozen=True):
+class Correct(BusMessage, frozen=True, tag="correct"):
     """A person's word to every role, from the next turn on. The status then counts one more."""
 
     text: Annotated[str, Meta(pattern=r"\S", max_length=MAX_CORRECTION_CHARS)]
 
 
-class Recovered(BusMessage, frozen=True):
+class Recovered(BusMessage, frozen=True, tag="recovered"):
     cycle: int
     cause: Cause
     detail: str
@@ -59,7 +59,7 @@ class Recovered(BusMessage, frozen=True):
     """From detecting it to the next request to the model."""
 
 
-class Filed(BusMessage, frozen=True):
+class Filed(BusMessage, frozen=True, tag="filed"):
     """A Template A file has been written, or taken up."""
 
     cycle: int
@@ -82,34 +82,34 @@ class WorkerEvent(BusMessage, frozen=True):
     turn: int
 
 
-class Requested(WorkerEvent, frozen=True):
+class Requested(WorkerEvent, frozen=True, tag="requested"):
     """The turn's first request is going to the model."""
 
 
-class Spent(WorkerEvent, frozen=True):
+class Spent(WorkerEvent, frozen=True, tag="spent"):
     cost: float
 
 
-class Proposed(WorkerEvent, frozen=True):
+class Proposed(WorkerEvent, frozen=True, tag="proposed"):
     """One step of the executor. Nothing is run until it is allowed."""
 
     calls: tuple[Call, ...]
 
 
-class Observed(WorkerEvent, frozen=True):
+class Observed(WorkerEvent, frozen=True, tag="observed"):
     id: str
     result: str
 
 
-class Replied(WorkerEvent, frozen=True):
+class Replied(WorkerEvent, frozen=True, tag="replied"):
     text: str
 
 
-class Verified(WorkerEvent, frozen=True):
+class Verified(WorkerEvent, frozen=True, tag="verified"):
     code: int
     output: str
 
 
-class Faltered(WorkerEvent, frozen=True):
+class Faltered(WorkerEvent, frozen=True, tag="faltered"):
     cause: Cause
     detail: str

@@ -10,7 +10,7 @@ from engine.guard import PageTerms
 from engine.job import DEFAULT_THRESHOLD, Index, Job, Seconds, Threshold
 from engine.locating.matching import MAX_TEXT_CHARS
 from engine.looks import Looks
-from engine.message import BusMessage, Level, Outcome, wire_name
+from engine.message import BusMessage, Level, Outcome
 from engine.notices.model import Kind, TailQuery
 from engine.phrase import Phrase
 from engine.queue.scans import Scanning
@@ -32,32 +32,32 @@ class State(StrEnum):
     PAUSED = "Paused"
 
 
-class _Action(Struct, frozen=True, tag_field="kind", tag=wire_name):
+class _Action(Struct, frozen=True, tag_field="kind"):
     pass
 
 
-class Copy(_Action, frozen=True):
+class Copy(_Action, frozen=True, tag="copy"):
     text: str
     selection: bool = False
     """Put it in X11's primary selection too."""
 
 
-class Activate(_Action, frozen=True):
+class Activate(_Action, frozen=True, tag="activate"):
     window: int
 
 
-class ReadBack(_Action, frozen=True):
+class ReadBack(_Action, frozen=True, tag="read_back"):
     """Select all, copy, and compare. Done says what was found."""
 
     expected: str
     within_s: Annotated[float, Meta(ge=0, le=2)]
 
 
-class Click(_Action, frozen=True):
+class Click(_Action, frozen=True, tag="click"):
     at: Point
 
 
-class Paste(_Action, frozen=True):
+class Paste(_Action, frozen=True, tag="paste"):
     """Paste what the last Copy gave."""
 
     keys: tuple[str, ...] | None = None
@@ -66,18 +66,18 @@ class Paste(_Action, frozen=True):
     """The usual chord is that of the system's terminals."""
 
 
-class Press(_Action, frozen=True):
+class Press(_Action, frozen=True, tag="press"):
     keys: tuple[str, ...]
 
 
-class Move(_Action, frozen=True):
+class Move(_Action, frozen=True, tag="move"):
     to: Point
 
 
 Action = Copy | Activate | ReadBack | Click | Paste | Press | Move
 
 
-class Gesture(BusMessage, frozen=True):
+class Gesture(BusMessage, frozen=True, tag="gesture"):
     id: int
     epoch: int
     """The sequence number of the Start or Resume behind it. It must be above the fence."""
@@ -105,13 +105,13 @@ class Probe(Struct, frozen=True, omit_defaults=True):
     """With this the region is the whole window, and the score has a scan."""
 
 
-class Capture(BusMessage, frozen=True):
+class Capture(BusMessage, frozen=True, tag="capture"):
     id: int
     probe: Probe
     guarded: bool = False
 
 
-class Read(BusMessage, frozen=True):
+class Read(BusMessage, frozen=True, tag="read"):
     """Look for texts on the screen. It goes through the sampler to the locator, and is answered by Reading."""
 
     id: int
@@ -132,7 +132,7 @@ class Read(BusMessage, frozen=True):
     """With this, only the end of the transcript is read."""
 
 
-class Photograph(BusMessage, frozen=True):
+class Photograph(BusMessage, frozen=True, tag="photograph"):
     """Put a picture of the window in the trace. The scheduler waits for no answer."""
 
     index: Index
@@ -141,7 +141,7 @@ class Photograph(BusMessage, frozen=True):
     guarded: bool = False
 
 
-class Survey(BusMessage, frozen=True):
+class Survey(BusMessage, frozen=True, tag="survey"):
     """Ask which window is under a point, and where holdcue's own panels are."""
 
     id: int
@@ -153,7 +153,7 @@ class Survey(BusMessage, frozen=True):
     """Give all the windows too."""
 
 
-class Adopted(BusMessage, frozen=True):
+class Adopted(BusMessage, frozen=True, tag="adopted"):
     """What guarded gestures and captures are checked against from now on."""
 
     window: Identity
@@ -163,19 +163,19 @@ class Adopted(BusMessage, frozen=True):
     page: PageTerms | None = None
 
 
-class Retargeted(BusMessage, frozen=True):
+class Retargeted(BusMessage, frozen=True, tag="retargeted"):
     target: Target
 
 
-class Recognised(BusMessage, frozen=True):
+class Recognised(BusMessage, frozen=True, tag="recognised"):
     looks: WindowLooks
 
 
-class Learnt(BusMessage, frozen=True):
+class Learnt(BusMessage, frozen=True, tag="learnt"):
     looks: Looks
 
 
-class Doubted(BusMessage, frozen=True):
+class Doubted(BusMessage, frozen=True, tag="doubted"):
     """Send was clicked, but the message does not seem to have gone."""
 
     index: Index
@@ -183,7 +183,7 @@ class Doubted(BusMessage, frozen=True):
     """It has gone after all."""
 
 
-class Interrupted(BusMessage, frozen=True):
+class Interrupted(BusMessage, frozen=True, tag="interrupted"):
     """A message's turn has not ended well."""
 
     index: Index
@@ -197,14 +197,14 @@ class Interrupted(BusMessage, frozen=True):
     """Where a person answers an approval. A click there goes to no other page."""
 
 
-class Retried(BusMessage, frozen=True):
+class Retried(BusMessage, frozen=True, tag="retried"):
     """An interrupted turn has been set going again."""
 
     index: Index
     how: Literal["resend", "continue", "button", "itself"]
 
 
-class Status(BusMessage, frozen=True):
+class Status(BusMessage, frozen=True, tag="status"):
     state: State = State.IDLE
     index: int = 0
     """Counted from 1. When idle, where the last run ended."""
@@ -243,7 +243,7 @@ class Status(BusMessage, frozen=True):
         return self.paused_by in ("user", "rule") and not self.alarm
 
 
-class Started(BusMessage, frozen=True):
+class Started(BusMessage, frozen=True, tag="started"):
     """Start was accepted. The job has lost its blank entries."""
 
     job: Job
@@ -252,7 +252,7 @@ class Started(BusMessage, frozen=True):
     """The first message is in the input box already."""
 
 
-class Revised(BusMessage, frozen=True):
+class Revised(BusMessage, frozen=True, tag="revised"):
     """The queue has changed: from number `at`, so many messages gave way to others."""
 
     at: Index
@@ -265,7 +265,7 @@ class Revised(BusMessage, frozen=True):
         return structs.replace(job, messages=(*before, *self.inserted, *after))
 
 
-class Sample(BusMessage, frozen=True):
+class Sample(BusMessage, frozen=True, tag="sample"):
     index: Index
     diff: Annotated[float, Meta(ge=0, le=1)]
     threshold: Threshold | None = None
@@ -275,7 +275,7 @@ class Sample(BusMessage, frozen=True):
     held_s: float = 0.0
 
 
-class Passed(BusMessage, frozen=True):
+class Passed(BusMessage, frozen=True, tag="passed"):
     """The wait for a message's reply is over."""
 
     index: Index
@@ -284,7 +284,7 @@ class Passed(BusMessage, frozen=True):
     """It was skipped only after the chat was seen to take it."""
 
 
-class Recommendation(BusMessage, frozen=True):
+class Recommendation(BusMessage, frozen=True, tag="recommendation"):
     roi: Roi
     threshold: float
 
@@ -297,20 +297,20 @@ class Troubles(Struct, frozen=True):
     doubtful: tuple[int, ...] = ()
 
 
-class Finished(BusMessage, frozen=True):
+class Finished(BusMessage, frozen=True, tag="finished"):
     outcome: Outcome
     reason: Phrase | None = None
     troubles: Troubles | None = None
     """The supervisor adds them from the trace, which has the runs that this one continues too."""
 
 
-class Steered(BusMessage, frozen=True):
+class Steered(BusMessage, frozen=True, tag="steered"):
     """Skip or SendAgain was accepted."""
 
     token: str = ""
 
 
-class Rejected(BusMessage, frozen=True):
+class Rejected(BusMessage, frozen=True, tag="rejected"):
     """A request could not be honoured, and nothing has changed."""
 
     request: int
@@ -319,7 +319,7 @@ class Rejected(BusMessage, frozen=True):
     token: str = ""
 
 
-class Note(BusMessage, frozen=True):
+class Note(BusMessage, frozen=True, tag="note"):
     """A line for the log."""
 
     level: Level

@@ -31,7 +31,7 @@ class Continuation(Struct, frozen=True):
     """The messages of the job's file, so that its next edit can be told from the run's own."""
 
 
-class Start(BusMessage, frozen=True):
+class Start(BusMessage, frozen=True, tag="start"):
     job: Job
     recommended: Threshold | None = None
     """What Calibrate last recommended for this ROI."""
@@ -40,12 +40,12 @@ class Start(BusMessage, frozen=True):
     continuation: Continuation | None = None
 
 
-class Add(BusMessage, frozen=True):
+class Add(BusMessage, frozen=True, tag="add"):
     text: str
     token: Token = ""
 
 
-class Revise(BusMessage, frozen=True):
+class Revise(BusMessage, frozen=True, tag="revise"):
     """Replace the messages from number `at`, provided that they are still `old`."""
 
     at: Index
@@ -54,66 +54,66 @@ class Revise(BusMessage, frozen=True):
     token: Token = ""
 
 
-class Pause(BusMessage, frozen=True):
+class Pause(BusMessage, frozen=True, tag="pause"):
     takeover: bool = False
     """It leaves an earlier pause as it is, and a Recheck lifts it."""
 
 
-class Resume(BusMessage, frozen=True):
+class Resume(BusMessage, frozen=True, tag="resume"):
     pass
 
 
-class Recheck(BusMessage, frozen=True):
+class Recheck(BusMessage, frozen=True, tag="recheck"):
     """Resume, but only once the guard has found the window as it should be. Unlike Resume, it accepts no change."""
 
 
-class Stop(BusMessage, frozen=True):
+class Stop(BusMessage, frozen=True, tag="stop"):
     pass
 
 
-class PauseAfter(BusMessage, frozen=True):
+class PauseAfter(BusMessage, frozen=True, tag="pause_after"):
     """Pause once the present message has passed."""
 
     on: bool = True
 
 
-class Skip(BusMessage, frozen=True):
+class Skip(BusMessage, frozen=True, tag="skip"):
     """Give up on the present message, or on waiting for its reply."""
 
     token: Token = ""
 
 
-class SendAgain(BusMessage, frozen=True):
+class SendAgain(BusMessage, frozen=True, tag="send_again"):
     token: Token = ""
 
 
-class Retarget(BusMessage, frozen=True):
+class Retarget(BusMessage, frozen=True, tag="retarget"):
     """The user has pointed at the box again. The run goes on from there."""
 
     target: Target
 
 
-class SetThreshold(BusMessage, frozen=True):
+class SetThreshold(BusMessage, frozen=True, tag="set_threshold"):
     """The user typed a threshold, or cleared it."""
 
     threshold: Threshold | None
 
 
-class Calibrate(BusMessage, frozen=True):
+class Calibrate(BusMessage, frozen=True, tag="calibrate"):
     roi: Roi | None = None
     """Needed when idle. A run calibrates its own ROI."""
     frames: Annotated[int, Meta(ge=5, le=10)] = 8
 
 
-class Tick(BusMessage, frozen=True):
+class Tick(BusMessage, frozen=True, tag="tick"):
     """The time that the scheduler asked to be woken at has come."""
 
 
-class Screens(BusMessage, frozen=True):
+class Screens(BusMessage, frozen=True, tag="screens"):
     monitors: Annotated[tuple[Monitor, ...], Meta(min_length=1)]
 
 
-class Scene(BusMessage, frozen=True):
+class Scene(BusMessage, frozen=True, tag="scene"):
     """Answers Survey."""
 
     id: int
@@ -123,7 +123,7 @@ class Scene(BusMessage, frozen=True):
     windows: tuple[Window, ...] = ()
 
 
-class Score(BusMessage, frozen=True):
+class Score(BusMessage, frozen=True, tag="score"):
     """Answers Capture, with one value for each picture that the frame was measured against."""
 
     id: int
@@ -133,7 +133,7 @@ class Score(BusMessage, frozen=True):
     scan: Scan | None = None
 
 
-class Reading(BusMessage, frozen=True):
+class Reading(BusMessage, frozen=True, tag="reading"):
     """Answers Read, with the matches of each text."""
 
     id: int
@@ -144,7 +144,7 @@ class Reading(BusMessage, frozen=True):
     tail: Tail | None = None
 
 
-class Failed(BusMessage, frozen=True):
+class Failed(BusMessage, frozen=True, tag="failed"):
     """Answers Read, or a tool client's request. With the id 0, a process has died, and it answers all of them."""
 
     id: int
@@ -152,21 +152,21 @@ class Failed(BusMessage, frozen=True):
     reason: Phrase
 
 
-class Obstructed(BusMessage, frozen=True):
+class Obstructed(BusMessage, frozen=True, tag="obstructed"):
     """Answers a guarded Capture or Read: the frame would not have shown the target."""
 
     id: int
     reason: Phrase
 
 
-class CaptureFailed(BusMessage, frozen=True):
+class CaptureFailed(BusMessage, frozen=True, tag="capture_failed"):
     """Answers Survey or Capture."""
 
     id: int
     reason: str
 
 
-class Done(BusMessage, frozen=True):
+class Done(BusMessage, frozen=True, tag="done"):
     """Answers Gesture: it happened."""
 
     id: int
@@ -174,7 +174,7 @@ class Done(BusMessage, frozen=True):
     """For ReadBack. The text itself may be the user's, and stays out of the trace."""
 
 
-class Refused(BusMessage, frozen=True):
+class Refused(BusMessage, frozen=True, tag="refused"):
     """Answers Gesture: none of it happened, so it is safe to ask again."""
 
     id: int
@@ -187,14 +187,14 @@ class Refused(BusMessage, frozen=True):
     """The window has a title that the guard has not looked into."""
 
 
-class GestureFailed(BusMessage, frozen=True):
+class GestureFailed(BusMessage, frozen=True, tag="gesture_failed"):
     """Answers Gesture: it went wrong, perhaps half way."""
 
     id: int
     reason: Phrase
 
 
-class Abort(BusMessage, frozen=True):
+class Abort(BusMessage, frozen=True, tag="abort"):
     """The run cannot go on: a process has died or hung, or the display is gone."""
 
     reason: Phrase

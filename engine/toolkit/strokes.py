@@ -6,51 +6,50 @@ from msgspec import Meta, Struct
 
 from engine.geometry import Point
 from engine.keys import Button
-from engine.message import wire_name
 
 LONGEST_HOLD_S = 60.0
 
 
-class _Stroke(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=wire_name):
+class _Stroke(Struct, frozen=True, omit_defaults=True, tag_field="kind"):
     pass
 
 
-class Aim(_Stroke, frozen=True):
+class Aim(_Stroke, frozen=True, tag="aim"):
     at: Point
 
 
-class ButtonDown(_Stroke, frozen=True):
+class ButtonDown(_Stroke, frozen=True, tag="button_down"):
     button: Button
     nth: int = 1
 
 
-class ButtonUp(_Stroke, frozen=True):
+class ButtonUp(_Stroke, frozen=True, tag="button_up"):
     button: Button
 
 
-class KeysDown(_Stroke, frozen=True):
+class KeysDown(_Stroke, frozen=True, tag="keys_down"):
     keys: tuple[str, ...]
 
 
-class KeysUp(_Stroke, frozen=True):
+class KeysUp(_Stroke, frozen=True, tag="keys_up"):
     keys: tuple[str, ...]
 
 
-class Notch(_Stroke, frozen=True):
+class Notch(_Stroke, frozen=True, tag="notch"):
     up: bool
 
 
-class Rest(_Stroke, frozen=True):
+class Rest(_Stroke, frozen=True, tag="rest"):
     seconds: Annotated[float, Meta(ge=0, le=LONGEST_HOLD_S)]
 
 
-class PasteText(_Stroke, frozen=True):
+class PasteText(_Stroke, frozen=True, tag="paste_text"):
     text: str
     keys: tuple[str, ...] = ()
     """In place of the system's usual chord."""
 
 
-class Raise(_Stroke, frozen=True):
+class Raise(_Stroke, frozen=True, tag="raise"):
     """Bring the operation's window to the front."""
 
 
