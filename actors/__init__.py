@@ -1,1 +1,1 @@
-"""The processes, one file each, and what starts them."""
+"""The processes. Each is a file, or a folder with a `main.py`. `process_table.py` lists them."""

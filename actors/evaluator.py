@@ -2,53 +2,53 @@
 
 import time
 
-from actors.actor import Actor, Kit
+from actors.base import Actor, ActorContext
 from engine.pixels import png
-from engine.pixels.judge import THUMBNAIL_HEIGHT, THUMBNAIL_WIDTH, Incomparable, Judge, thumbnail
 from engine.pixels.measures import Image
-from engine.pixels.shrinking import shrunk
+from engine.pixels.resize import shrunk
+from engine.pixels.scoring import THUMBNAIL_HEIGHT, THUMBNAIL_WIDTH, FrameScorer, Incomparable, thumbnail
 from engine.pixels.view import View
-from engine.queue.commands import Learnt, Recognised
-from engine.queue.events import CaptureFailed
-from ipc import lending
-from ipc.client import Client
-from ipc.messages import Envelope, Frame, Photo, Picture, WindowPicture
+from engine.protocol.commands import ReferencesLearnt, WindowRecognised
+from engine.protocol.events import CaptureFailed
+from ipc import shared_frames
+from ipc.bus.client import Client
+from ipc.messages.system import Envelope, Frame, Photo, Picture, WindowPicture
 
 _LARGE_PICTURE_EVERY_S = 0.2
 _WINDOW_PICTURE_PX = 1000
 
 
 class Evaluator(Actor):
-    def __init__(self, bus: Client, kit: Kit) -> None:
-        super().__init__(bus, kit)
-        self._judge, self._next_picture = Judge(), 0.0
+    def __init__(self, bus: Client, context: ActorContext) -> None:
+        super().__init__(bus, context)
+        self._scorer, self._next_picture = FrameScorer(), 0.0
 
-    def hear(self, envelope: Envelope) -> None:
+    def on_message(self, envelope: Envelope) -> None:
         match envelope.message:
-            case Learnt(looks):
-                self._judge.learn(looks)
-                if picture := self._judge.idle_picture():
+            case ReferencesLearnt(looks):
+                self._scorer.learn(looks)
+                if picture := self._scorer.idle_picture():
                     self.bus.send(Picture("reference", *picture))
-            case Recognised(known):
-                self._judge.scanner.learn(known)
+            case WindowRecognised(known):
+                self._scorer.scanner.learn(known)
             case Photo(index, bounds, width, height, hidden):
                 view = View(Image.from_bytes(envelope.pixels or b"", width, height), bounds).without(hidden)
                 self.bus.send(WindowPicture(index, png.encode(shrunk(view.image, _WINDOW_PICTURE_PX))))
             case Frame() as frame:
                 try:
                     self._evaluate(frame, envelope.pixels or b"")
-                except (Incomparable, lending.Lost) as error:
+                except (Incomparable, shared_frames.FrameLost) as error:
                     self.bus.send(CaptureFailed(frame.id, str(error)))
 
     def _evaluate(self, frame: Frame, pixels: bytes | memoryview) -> None:
         probe, loan = frame.probe, frame.loan
         kept = probe.keep or probe.scan
         if loan:
-            pixels = lending.take(loan) if kept else lending.peek(loan)
+            pixels = shared_frames.take(loan) if kept else shared_frames.peek(loan)
         image = Image.from_bytes(pixels, frame.width, frame.height)
-        score = self._judge.answer(frame.id, probe, image, frame.hovered, frame.around)
+        score = self._scorer.answer(frame.id, probe, image, frame.hovered, frame.around)
         if probe.scan and probe.show == "now":
-            expected, image = self._judge.scanner.comparison()
+            expected, image = self._scorer.scanner.comparison()
             self.bus.send(Picture("then", *thumbnail(expected or image, 3)))
         picture = (
             self._is_due(frame)
@@ -56,7 +56,7 @@ class Evaluator(Actor):
             and Picture(probe.show, *thumbnail(image, 3 if probe.show in ("then", "now") else 1))
         )
         if loan and not kept:
-            lending.confirm(loan)
+            shared_frames.confirm(loan)
         # The picture goes first, so that whatever the score decides finds it on the board.
         if picture:
             self.bus.send(picture)
@@ -71,5 +71,5 @@ class Evaluator(Actor):
         return True
 
 
-def main(bus: Client, kit: Kit) -> None:
-    Evaluator(bus, kit).run()
+def main(bus: Client, context: ActorContext) -> None:
+    Evaluator(bus, context).run()

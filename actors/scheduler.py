@@ -3,20 +3,20 @@
 import math
 import time
 
-from actors.actor import Actor, Kit
-from engine.queue.commands import Finished, Gesture, Note
-from engine.queue.events import Done, GestureFailed, Refused, Tick
+from actors.base import Actor, ActorContext
+from engine.protocol.commands import Finished, Gesture, Note
+from engine.protocol.events import Done, GestureFailed, Refused, Tick
 from engine.queue.machine import Machine, step, wake_at
-from ipc.client import Client
-from ipc.logs import log
-from ipc.messages import Envelope
+from ipc.bus.client import Client
+from ipc.logging import log
+from ipc.messages.system import Envelope
 
 _ANSWER_LIMIT_S = 0.5
 
 
 class Scheduler(Actor):
-    def __init__(self, bus: Client, kit: Kit) -> None:
-        super().__init__(bus, kit)
+    def __init__(self, bus: Client, context: ActorContext) -> None:
+        super().__init__(bus, context)
         self._machine = Machine()
         self._alarm = math.inf
         self._unanswered_send: int | None = None
@@ -24,7 +24,7 @@ class Scheduler(Actor):
         """Held back after a Stop until the send is answered, or it would call that message doubtful."""
         self._finished_by = math.inf
 
-    def hear(self, envelope: Envelope) -> None:
+    def on_message(self, envelope: Envelope) -> None:
         event = envelope.message
         self._machine, commands = step(self._machine, event, envelope.seq, envelope.time)
         if isinstance(event, Done | Refused | GestureFailed) and event.id == self._unanswered_send:
@@ -45,7 +45,7 @@ class Scheduler(Actor):
         due = wake_at(self._machine)
         self._alarm = math.inf if due is None else time.monotonic() + due - envelope.time
 
-    def tend(self) -> float:
+    def on_tick(self) -> float:
         # The Tick goes round through the hub, so that it has its place in the one order of events.
         if time.monotonic() >= self._alarm:
             self._alarm = math.inf
@@ -60,5 +60,5 @@ class Scheduler(Actor):
             self._finished, self._finished_by, self._unanswered_send = None, math.inf, None
 
 
-def main(bus: Client, kit: Kit) -> None:
-    Scheduler(bus, kit).run()
+def main(bus: Client, context: ActorContext) -> None:
+    Scheduler(bus, context).run()

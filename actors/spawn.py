@@ -17,12 +17,12 @@ from typing import Any
 import multiprocess
 
 from actors import desktop
-from actors.processes import ProcessSpec
+from actors.process_table import ProcessSpec
 from engine.phrase import Phrase, Problem
-from ipc.client import Client, Ticket
-from ipc.messages import Log, Unfit
+from ipc.bus.client import Client, Credentials
+from ipc.messages.system import CannotRun, Log
 
-_LAST_WORDS_S = 1.8 if sys.platform == "win32" else 1.2
+_CLEAN_UP_S = 1.8 if sys.platform == "win32" else 1.2
 """How long an orphan may spend letting go of keys and saving drafts. On Windows it hears only between waits."""
 
 # multiprocess would fork on macOS, which its GUI libraries do not survive.
@@ -41,13 +41,13 @@ def shared_integers(count: int) -> "ctypes.Array[ctypes.c_int64]":
 
 class Child:
     def __init__(
-        self, spec: ProcessSpec, ticket: Ticket, args: tuple[object, ...], on_exit: Callable[[], None]
+        self, spec: ProcessSpec, credentials: Credentials, args: tuple[object, ...], on_exit: Callable[[], None]
     ) -> None:
         """The ticket reaches the child through a pipe, never its command line. `on_exit` is called in a thread."""
         self.spec = spec
         self.exit_code: int | None = None
-        self._process = _context.Process(target=_child_main, args=(spec, ticket, args), name=spec.name)
-        with _deaf_to_ctrl_c():
+        self._process = _context.Process(target=_child_main, args=(spec, credentials, args), name=spec.name)
+        with _ignoring_ctrl_c():
             self._process.start()
         self.pid: int = self._process.pid
         self._watcher = threading.Thread(target=self._watch, args=(on_exit,), daemon=True)
@@ -66,7 +66,7 @@ class Child:
 
 
 @contextlib.contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
+def _ignoring_ctrl_c() -> Iterator[None]:
     """A child inherits this. Otherwise a Ctrl-C while its interpreter starts would print a traceback."""
     if sys.platform == "win32":
         ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
@@ -89,7 +89,7 @@ def _forgo_tracker() -> None:
     importlib.import_module("multiprocess.resource_tracker")._resource_tracker._fd = os.open(os.devnull, os.O_WRONLY)
 
 
-def _child_main(spec: ProcessSpec, ticket: Ticket, args: tuple[object, ...]) -> None:
+def _child_main(spec: ProcessSpec, credentials: Credentials, args: tuple[object, ...]) -> None:
     warning = desktop.current().prepare_process()
     _leave_terminal()
     _name_process(spec.name)
@@ -100,20 +100,20 @@ def _child_main(spec: ProcessSpec, ticket: Ticket, args: tuple[object, ...]) -> 
     # structlog would import rich for a console that children do not have: a fifth of their start-up.
     modules: dict[str, Any] = sys.modules
     modules["rich"] = None
-    from ipc import logs
+    from ipc import logging
 
-    with Client(ticket) as bus:
-        logs.start_logging(spec.name, bus.send)
+    with Client(credentials) as bus:
+        logging.start_logging(spec.name, bus.send)
         bus.send(Log("debug", spec.name, time.time(), Phrase("Started as process {pid}", {"pid": os.getpid()})))
         if warning:
-            logs.log(warning, "debug")
+            logging.log(warning, "debug")
         try:
             importlib.import_module(spec.module).main(bus, *args)
         except Problem as problem:
-            bus.send(Unfit(problem.phrase))
+            bus.send(CannotRun(problem.phrase))
             sys.exit(1)
         except Exception:
-            logs.logger.exception("A bug ended this process. Please report it.\n{exception}")
+            logging.logger.exception("A bug ended this process. Please report it.\n{exception}")
             sys.exit(1)
 
 
@@ -152,5 +152,5 @@ def _end_with_parent() -> None:
         _thread.interrupt_main(signal.SIGTERM)
     else:
         signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
-    time.sleep(_LAST_WORDS_S)
+    time.sleep(_CLEAN_UP_S)
     os._exit(1)

@@ -9,15 +9,15 @@ from collections.abc import Sequence
 from msgspec import Struct, structs
 
 from engine.geometry import Point, Rect, Window
+from engine.job.target import Identity, Target
+from engine.own_windows import PANEL_TITLE
 from engine.phrase import Phrase, say
-from engine.placement import PANEL_TITLE
-from engine.target import Identity, Target
 
 _GRID_PX = 80
 _MOST_ACROSS = 5
 
 
-class Sight(Struct, frozen=True, omit_defaults=True):
+class WindowsSeen(Struct, frozen=True, omit_defaults=True):
     """What the desktop looks like at the marks."""
 
     under: tuple[Window | None, ...] = ()
@@ -52,7 +52,7 @@ def guarded_points(target: Target) -> tuple[Point, ...]:
     return tuple(dict.fromkeys((*target.points, *grid)))
 
 
-def objection(marked: Identity, sight: Sight) -> Phrase | None:
+def objection(marked: Identity, sight: WindowsSeen) -> Phrase | None:
     """Why the marks cannot be trusted now."""
     window = still_open(marked, sight)
     # A bare desktop is black too, and then the window's absence says more.
@@ -86,18 +86,18 @@ def objection(marked: Identity, sight: Sight) -> Phrase | None:
     return None
 
 
-def past_panel(sight: Sight) -> Sight:
+def past_panel(sight: WindowsSeen) -> WindowsSeen:
     """Without our own panel, for a rule that watches the whole window and leaves the panel's place out."""
     return structs.replace(sight, under=tuple(each for each in sight.under if not each or each.title != PANEL_TITLE))
 
 
-def darkness(sight: Sight) -> Phrase | None:
+def darkness(sight: WindowsSeen) -> Phrase | None:
     if sight.locked:
         return say("The screen is locked. Unlock it, and the run goes on.")
     return say("The screen is black. Wake it, and the run goes on.") if sight.black else None
 
 
-def still_open(marked: Identity, sight: Sight) -> Window | None:
+def still_open(marked: Identity, sight: WindowsSeen) -> Window | None:
     """Systems use a closed window's id again, so the id alone proves nothing."""
     window = sight.known
     return window if window and (window.id, window.pid, window.app) == (marked.id, marked.pid, marked.app) else None

@@ -50,7 +50,7 @@ class Verdict(Enum):
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class PageSample:
     at: float
     title: str
     rows: Rows
@@ -77,7 +77,7 @@ class PageCheck:
         """That of the run's page, when it was last seen."""
         self._keys = {title_key(title): -math.inf}
         """With when each was accepted."""
-        self._history: deque[Glimpse] = deque(maxlen=8)
+        self._history: deque[PageSample] = deque(maxlen=8)
         self._furniture: Rows | None = None
         """The rows of the first look. Any page of the same site may have them."""
         self._verdict = Verdict.SAME
@@ -125,7 +125,7 @@ class PageCheck:
         self._history.clear()
         self._furniture = None
 
-    def look(self, seen: Glimpse) -> Verdict:
+    def look(self, seen: PageSample) -> Verdict:
         if self._verdict is Verdict.OTHER:
             same = self._has_stayed_back(seen)
         elif self._verdict is Verdict.UNSURE:
@@ -142,7 +142,7 @@ class PageCheck:
             self._saw_other_title |= title_key(seen.title) != title_key(self.title)
         return self._verdict
 
-    def _accept(self, seen: Glimpse) -> None:
+    def _accept(self, seen: PageSample) -> None:
         if self._verdict is Verdict.OTHER:
             self._history.clear()
             self._pressed_at = -math.inf
@@ -159,12 +159,12 @@ class PageCheck:
         return title_key(title) not in self._keys or self._terms.title not in title
 
     @property
-    def _before(self) -> Glimpse:
+    def _before(self) -> PageSample:
         """A look from well before the doubt, since the picture may have changed ahead of the title."""
         older = [each for each in self._history if each.at <= self._doubted_at - SETTLE_S]
-        return older[-1] if older else self._history[0] if self._history else Glimpse(-math.inf, self.title, Rows())
+        return older[-1] if older else self._history[0] if self._history else PageSample(-math.inf, self.title, Rows())
 
-    def _is_same(self, seen: Glimpse) -> bool:
+    def _is_same(self, seen: PageSample) -> bool:
         if self._terms.title not in seen.title:
             return False
         touched, retitled = self.is_touched(seen.at), title_key(seen.title) != title_key(self.title)
@@ -183,11 +183,11 @@ class PageCheck:
         jumped = comparable and self._has_jumped(last.rows, seen.rows)
         return not jumped or self._goes_on(seen, _SURVIVING, _MANY_ROWS)
 
-    def _has_stayed_back(self, seen: Glimpse) -> bool:
+    def _has_stayed_back(self, seen: PageSample) -> bool:
         self._back_since = min(self._back_since, seen.at) if self._is_back(seen) else math.inf
         return seen.at - self._back_since >= SETTLE_S
 
-    def _is_back(self, seen: Glimpse) -> bool:
+    def _is_back(self, seen: PageSample) -> bool:
         if self._terms.title not in seen.title:
             return False
         if title_key(seen.title) != title_key(self.title):
@@ -197,7 +197,7 @@ class PageCheck:
     def _own(self, rows: Rows) -> Rows:
         return rows - (self._furniture or Rows())
 
-    def _goes_on(self, seen: Glimpse, share: float, fewest_rows: int) -> bool:
+    def _goes_on(self, seen: PageSample, share: float, fewest_rows: int) -> bool:
         """Whether the picture shows that it is the same page. A blank one shows nothing."""
         before = self._before.rows
         if len(own := self._own(before)) >= _FEW_ROWS:
@@ -212,7 +212,7 @@ class PageCheck:
         filled = not self._first_sent and len(now - before) >= _OVER_A_LINE_ROWS
         return (furniture_gone or filled) and len(before & now) < _SURVIVING * len(before | now)
 
-    def _is_likely_renaming(self, seen: Glimpse) -> bool:
+    def _is_likely_renaming(self, seen: PageSample) -> bool:
         before, title = self._before, seen.title
         if before.at < self._first_sent_at + _RECENT_S or (self.title and self.title in title):
             return True

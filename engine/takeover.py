@@ -13,7 +13,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from engine.message import BusMessage
+from engine.protocol.base import BusMessage
 
 Holder = Literal["automation", "yielding", "person", "returning"]
 Name = Annotated[str, Meta(max_length=80)]

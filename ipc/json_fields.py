@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec import structs
 
-from engine.queue.commands import Troubles
+from engine.protocol.commands import Troubles
 
 
 def iso_time(at: float) -> str:

@@ -8,7 +8,7 @@ _TYPERS_CTRL_C = 130
 
 def main() -> None:
     from engine.phrase import BadInput, Problem
-    from tools.exits import Exit, tell
+    from tools.exit_codes import Exit, tell
 
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # A console that cannot show Chinese must not end the command.
@@ -31,14 +31,14 @@ def main() -> None:
 
 def _dispatch() -> None:
     if sys.argv[1:] == ["stop"]:  # It is urgent, and loading the parser would be a third of its time.
-        from tools import steering
+        from tools.run import live_commands
 
-        steering.stop()
+        live_commands.stop()
         return
     if starts_a_run(sys.argv[1:]):  # Before the slow imports, so that a Stop can reach it during them.
-        from ipc import launches
+        from ipc import pending_launches
 
-        launches.declare(_value_of("--desktop", sys.argv[1:]))
+        pending_launches.declare(_value_of("--desktop", sys.argv[1:]))
     from tools.cli import app
 
     app(prog_name="holdcue")

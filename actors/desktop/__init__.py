@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Protocol, cast
 
 from actors.desktop.own_input import OwnInput
-from engine.findings import Finding, Permission
+from engine.diagnostics import Finding, Permission
 from engine.geometry import Monitor, Point, Rect, Window
-from engine.guard import Sight
+from engine.guard import WindowsSeen
 from engine.keys import Button, Shortcuts
 from engine.locating.elements import Element, Query
 from engine.phrase import BadInput, Phrase, Problem, say
@@ -70,7 +70,7 @@ class Session(Protocol):
     def close(self) -> None: ...
 
 
-class Hands(Protocol):
+class InputDevice(Protocol):
     """Each call has reached the system by the time it returns."""
 
     paste_chord: tuple[str, ...]
@@ -168,13 +168,13 @@ class Desktop(Protocol):
 
     def windows(self) -> Windows: ...
 
-    def hands(self) -> Hands: ...
+    def input_device(self) -> InputDevice: ...
 
     def presses(self, own: OwnInput) -> Presses: ...
 
     def clipboard(self) -> Clipboard: ...
 
-    def session(self) -> Session: ...
+    def open_session(self) -> Session: ...
 
     def accessibility(self) -> Accessibility: ...
 
@@ -200,8 +200,8 @@ def how_to_grant(missing: Sequence[Permission]) -> Phrase:
     )
 
 
-def sight_of(windows: Windows, points: Sequence[Point], known: int, *, focus: bool) -> Sight:
+def sight_of(windows: Windows, points: Sequence[Point], known: int, *, focus: bool) -> WindowsSeen:
     """Asking for the `focus` takes several round trips on X11, and only keys depend on it."""
     under = windows.under(points)
     window = next((each for each in under if each and each.id == known), None) or windows.find(known)
-    return Sight(under, window, windows.focused() if focus else 0, windows.locked())
+    return WindowsSeen(under, window, windows.focused() if focus else 0, windows.locked())

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from engine.geometry import Coordinate
-from engine.job import MAX_MESSAGE_CHARS
+from engine.job.model import MAX_MESSAGE_CHARS
 from engine.locating.matching import MAX_TEXT_CHARS
 from engine.toolkit.requests import LONGEST_WAIT_MS, NOTCH
 

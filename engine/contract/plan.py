@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec import structs
 
-from engine.arguments import arguments_of, expanded
 from engine.contract.mistakes import quoted
 from engine.contract.model import VERBS, Assertion, Case, Contract, Control, Ocr, Step, Verb, WindowSpec
+from engine.files.command_line import arguments_of, expanded
 from engine.keys import parse_chord
 
 

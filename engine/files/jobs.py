@@ -7,14 +7,14 @@ from typing import Any
 import msgspec
 import tomli_w
 
-from engine.arguments import arguments_of
-from engine.files import strict
+from engine.files import validation
+from engine.files.command_line import arguments_of
 from engine.files.prompts import Split, read_prompts
 from engine.files.text import read_text
-from engine.job import Hold, Job, Timing, check_marks, sendable
+from engine.job.model import Hold, Job, Timing, check_marks, sendable
+from engine.job.screen_rule import ScreenRule, check_rules
+from engine.job.target import Target, check_shape
 from engine.phrase import BadInput, Phrase, say
-from engine.screen_rule import ScreenRule, check_rules
-from engine.target import Target, check_shape
 
 VERSION = 1
 _TOP_KEYS = ("guard", "drift", "on_event", "interruptions", "pictures")
@@ -80,8 +80,8 @@ def _without_none(table: dict[str, Any]) -> dict[str, Any]:
 
 def _parse(content: str) -> tuple[_JobFile, bool]:
     """Also whether it names its rule."""
-    _hoist(document := strict.read_toml(content, VERSION))
-    file = strict.parse(document, _JobFile, table="table", misplaced=_misplaced)
+    _hoist(document := validation.read_toml(content, VERSION))
+    file = validation.parse(document, _JobFile, table="table", misplaced=_misplaced)
     return file, any(key.lower() == "rule" for name in document if name.lower() == "hold" for key in document[name])
 
 

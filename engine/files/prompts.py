@@ -8,7 +8,7 @@ from typing import Literal
 
 from engine.files.tables import read_column
 from engine.files.text import check_values, read_text, unify_line_ends
-from engine.job import sendable
+from engine.job.model import sendable
 from engine.phrase import BadInput, Phrase, say
 
 Split = Literal["dashes", "lines"]

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine.loop.messages import Kind, Recovered
-from engine.message import Level
 from engine.phrase import Phrase
+from engine.protocol.base import Level
 
 
 @dataclass(frozen=True)

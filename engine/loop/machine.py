@@ -6,27 +6,27 @@ Planning with the cause and the progress. The watcher acts only on typed events,
 
 from msgspec import structs
 
-from engine.loop import markdown, repeating, tasks
+from engine.loop import markdown, repetition, tasks
 from engine.loop.checkpoint import Checkpoint, digest
 from engine.loop.commands import Command, File, Note, Order, Save
 from engine.loop.messages import (
+    CallObserved,
+    CallProposed,
     Cause,
-    Faltered,
+    CostReported,
     LoopStatus,
-    Observed,
+    ModelRequested,
     Phase,
-    Proposed,
     Recovered,
     Replied,
-    Requested,
-    Spent,
     Verified,
     WorkerEvent,
+    WorkerFailed,
 )
 from engine.loop.settings import Settings
 from engine.loop.template import faults_of_request, faults_of_response
-from engine.message import Outcome
 from engine.phrase import Phrase, say
+from engine.protocol.base import Outcome
 
 _MOST_CALLS_KEPT = 50
 _LONGEST_TICK_S = 30.0
@@ -133,20 +133,20 @@ class Machine:
             self.state.report = f"The end of its log:\n{progress}"
             self._recover("limit", f"The other agent stopped at its limit: {line}", now)
 
-    def hear(self, event: WorkerEvent, now: float) -> None:
+    def on_message(self, event: WorkerEvent, now: float) -> None:
         state = self.state
-        if isinstance(event, Spent):
+        if isinstance(event, CostReported):
             self._spend(event.cost)
         if event.turn != self._turn or self._paused or self.outcome:
             return
         match event:
-            case Requested() if self._recovering:
+            case ModelRequested() if self._recovering:
                 (cause, detail, began), self._recovering = self._recovering, None
                 recovered = Recovered(state.cycle, cause, detail, ms := round((now - began) * 1000, 1))
                 self._out += (recovered, Note(say("Replanning after {cause}, in {ms} ms.", cause=cause, ms=ms)))
-            case Proposed():
+            case CallProposed():
                 self._consider(event, now)
-            case Observed(id=id, result=result):
+            case CallObserved(id=id, result=result):
                 state.calls = [
                     structs.replace(c, result=result) if (c.id, c.result) == (id, None) else c for c in state.calls
                 ]
@@ -162,9 +162,9 @@ class Machine:
                 state.verified, state.verification = not code, f"`{self._settings.verify}` exited {code}.\n{output}"
                 self._out.append(Note(say("The check failed.") if code else say("The check passed.")))
                 self._enter("Reflecting")
-            case Faltered(cause="error", detail=detail) if state.phase == "Planning":
+            case WorkerFailed(cause="error", detail=detail) if state.phase == "Planning":
                 self._end("failed", say("The planner's model cannot be used: {reason}", reason=detail))
-            case Faltered(cause=cause, detail=detail) if state.phase != "Watching":
+            case WorkerFailed(cause=cause, detail=detail) if state.phase != "Watching":
                 self._recover(cause, detail, now)
 
     def _spend(self, cost: float) -> None:
@@ -175,7 +175,7 @@ class Machine:
                 Note(say("This model has no known price, so the budget for cost cannot stop it."), "warning")
             )
 
-    def _consider(self, step: Proposed, now: float) -> None:
+    def _consider(self, step: CallProposed, now: float) -> None:
         limit, state = self._settings.tool_calls, self.state
         if self._calls + len(step.calls) > limit:
             detail = (
@@ -218,7 +218,7 @@ class Machine:
                 else say("The reflector says that the goal is met."),
             )
         else:
-            repeats = repeating.note_cycle(state, self._goal, request["PREVIOUS OUTCOME"]) and self._settings.drift
+            repeats = repetition.note_cycle(state, self._goal, request["PREVIOUS OUTCOME"]) and self._settings.drift
             self._take(file.text, file.cycle)
             self._out += (Save(), file)
             if repeats:

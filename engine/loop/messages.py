@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from engine.message import BusMessage, Outcome
 from engine.phrase import Phrase
+from engine.protocol.base import BusMessage, Outcome
 
 Kind = Literal["request", "response", "error"]
 Phase = Literal["Planning", "Executing", "Verifying", "Reflecting", "Watching"]
@@ -59,7 +59,7 @@ class Recovered(BusMessage, frozen=True, tag="recovered"):
     """From detecting it to the next request to the model."""
 
 
-class Filed(BusMessage, frozen=True, tag="filed"):
+class FileWritten(BusMessage, frozen=True, tag="filed"):
     """A Template A file has been written, or taken up."""
 
     cycle: int
@@ -82,21 +82,21 @@ class WorkerEvent(BusMessage, frozen=True):
     turn: int
 
 
-class Requested(WorkerEvent, frozen=True, tag="requested"):
+class ModelRequested(WorkerEvent, frozen=True, tag="requested"):
     """The turn's first request is going to the model."""
 
 
-class Spent(WorkerEvent, frozen=True, tag="spent"):
+class CostReported(WorkerEvent, frozen=True, tag="spent"):
     cost: float
 
 
-class Proposed(WorkerEvent, frozen=True, tag="proposed"):
+class CallProposed(WorkerEvent, frozen=True, tag="proposed"):
     """One step of the executor. Nothing is run until it is allowed."""
 
     calls: tuple[Call, ...]
 
 
-class Observed(WorkerEvent, frozen=True, tag="observed"):
+class CallObserved(WorkerEvent, frozen=True, tag="observed"):
     id: str
     result: str
 
@@ -110,6 +110,6 @@ class Verified(WorkerEvent, frozen=True, tag="verified"):
     output: str
 
 
-class Faltered(WorkerEvent, frozen=True, tag="faltered"):
+class WorkerFailed(WorkerEvent, frozen=True, tag="faltered"):
     cause: Cause
     detail: str

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
 
-from engine.files import strict
+from engine.files import validation
 from engine.files.text import read_text
 from engine.phrase import BadInput, say
 
@@ -43,14 +43,14 @@ class Settings(Struct, frozen=True):
 def load(path: Path | None, defaults: Mapping[str, object], given: Mapping[str, object]) -> Settings:
     """`defaults` hold where the file is silent, and what is `given` holds over both."""
     try:
-        document = strict.read_toml(read_text(path).content, VERSION) if path and path.exists() else {}
+        document = validation.read_toml(read_text(path).content, VERSION) if path and path.exists() else {}
         document = {key.lower(): value for key, value in document.items()}
         if "api_key" in document or (isinstance(llm := document.get("llm"), dict) and "api_key" in llm):
             raise BadInput(say("A key does not belong in a file that the agent can read. Set LLM_API_KEY."))
-        strict.parse(document, Settings, table="table")
+        validation.parse(document, Settings, table="table")
     except BadInput as problem:
         raise problem.about(path) from None
-    settings = strict.parse({**defaults, **document, **given}, Settings, table="table")
+    settings = validation.parse({**defaults, **document, **given}, Settings, table="table")
     for key, url in (("base_url", settings.base_url), ("server", settings.server)):
         if url and not _is_address(url):
             raise BadInput(say("{key} must be an address that begins with http:// or https://.", key=key))

@@ -10,7 +10,7 @@ import regex
 from msgspec import Meta, Struct, structs
 
 from engine import patterns
-from engine.files import strict
+from engine.files import validation
 from engine.files.text import read_text
 from engine.locating.matching import MAX_TEXT_CHARS, plain
 from engine.phrase import BadInput, say
@@ -94,7 +94,7 @@ def read_own(path: Path) -> _File:
 
 
 def _parse(content: str) -> _File:
-    return strict.parse(strict.read_toml(content, VERSION), _File, table="table")
+    return validation.parse(validation.read_toml(content, VERSION), _File, table="table")
 
 
 def _check(name: str, entry: str) -> None:

@@ -5,7 +5,7 @@ import zlib
 
 import numpy as np
 
-from engine.looks import MOST_PIXELS, Look
+from engine.job.reference_images import MOST_PIXELS, ReferenceImage
 from engine.pixels.measures import Image, Pixels, circle, is_caret
 
 VISIBLE_STEP = 20
@@ -24,11 +24,11 @@ def thinned(image: Image) -> Pixels:
     return image.bgra[::stride, ::stride, 2::-1]
 
 
-def to_look(rgb: Pixels) -> Look:
-    return Look(rgb.shape[1], rgb.shape[0], zlib.compress(rgb.tobytes()))
+def to_look(rgb: Pixels) -> ReferenceImage:
+    return ReferenceImage(rgb.shape[1], rgb.shape[0], zlib.compress(rgb.tobytes()))
 
 
-def from_look(look: Look) -> Pixels | None:
+def from_look(look: ReferenceImage) -> Pixels | None:
     """None if it is damaged."""
     try:
         data = zlib.decompressobj().decompress(look.rgb_zlib, 3 * MOST_PIXELS + 1)

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from engine.geometry import Point, Rect
+from engine.job.window_references import MOST_PIXELS, Cutout
 from engine.pixels.measures import Pixels
-from engine.window_looks import MOST_PIXELS, Cutout
 
 _SLACK, _SLACK_SHARE = 6, 0.22
 """A match may be off by so many levels, plus this share of its own contrast: a shift of part of a pixel does that."""

@@ -12,10 +12,10 @@ import cv2
 import numpy as np
 
 from engine.geometry import Point, Rect, enclosing
+from engine.job.window_references import BoxReference
 from engine.pixels import cutouts
 from engine.pixels.cutouts import bounds, components, crop, grey
 from engine.pixels.measures import Pixels
-from engine.window_looks import BoxLook
 
 _FLAT_STEP, _INK_STEP = 2, 10
 _NARROWEST_PX, _LOWEST_PX = 100, 20
@@ -47,7 +47,7 @@ class Found:
 
 
 class KnownBox:
-    def __init__(self, look: BoxLook, picture: Pixels, scale: float, *, ready: bool) -> None:
+    def __init__(self, look: BoxReference, picture: Pixels, scale: float, *, ready: bool) -> None:
         self.look, self.picture, self.ready = look, picture, ready
         region = next((each for each in flat_regions(picture, scale) if each.rect == look.box), None)
         self.fill = region.fill if region else ()
@@ -83,12 +83,12 @@ def box_at(image: Pixels, at: Point, scale: float, button_at: Point | None = Non
     return Found(box, _clicks(box, [at], controls, scale), button, _fingerprint(image, button), ready=False)
 
 
-def look_of(image: Pixels, found: Found, scale: float) -> BoxLook:
+def look_of(image: Pixels, found: Found, scale: float) -> BoxReference:
     around = enclosing([found.box, found.button or found.box]).grown(round(8 * scale))
     area = around.overlap(bounds(image)) or found.box
     box, button = (each and each.moved(-area.x, -area.y) for each in (found.box, found.button))
     assert box
-    return BoxLook(cutouts.pack(crop(image, area)), box, found.clicks[0].moved(-area.x, -area.y), button)
+    return BoxReference(cutouts.pack(crop(image, area)), box, found.clicks[0].moved(-area.x, -area.y), button)
 
 
 def find_box(image: Pixels, known: Sequence[KnownBox], scale: float, last: Rect | None) -> Found | None:

@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 
 from engine.geometry import Point, Rect, enclosing
+from engine.job.window_references import LineReference, PaneReference
 from engine.pixels import cutouts
 from engine.pixels.changes import runs
 from engine.pixels.cutouts import bounds, crop, grey
 from engine.pixels.input_box import flat_regions
 from engine.pixels.measures import Mask, Pixels
-from engine.window_looks import LineLook, PaneLook
 
 _INK_STEP = 8
 _LOWEST_LINE_PX, _TALLEST_LINE_PX = 7, 30
@@ -33,18 +33,18 @@ def pane_at(image: Pixels, at: Point, scale: float) -> Rect:
     return enclosing([own, *bands]).grown(1).overlap(bounds(image)) or own
 
 
-def pane_look(image: Pixels, at: Point, scale: float) -> PaneLook:
+def pane_look(image: Pixels, at: Point, scale: float) -> PaneReference:
     pane = _background([each.rect for each in flat_regions(image, scale)], at, scale) or bounds(image)
     blue, green, red = np.median(crop(image, pane)[::5, ::5, :3].reshape(-1, 3), axis=0).astype(int).tolist()
-    return PaneLook((blue, green, red), pane.height)
+    return PaneReference((blue, green, red), pane.height)
 
 
-def is_like(now: PaneLook, marked: PaneLook) -> bool:
+def is_like(now: PaneReference, marked: PaneReference) -> bool:
     same_colour = np.abs(np.subtract(now.bgr, marked.bgr)).max() <= 3
     return bool(same_colour) and abs(now.height - marked.height) <= 0.2 * marked.height
 
 
-def learn_line(before: Pixels, after: Pixels, at: Point, scale: float) -> LineLook | None:
+def learn_line(before: Pixels, after: Pixels, at: Point, scale: float) -> LineReference | None:
     """From the pane before and after a paste. None if the line has no prompt to know it by."""
     old, new = grey(before), grey(after)
     kept, inked = {row.tobytes() for row in new}, _inked_rows(old)
@@ -61,11 +61,11 @@ def learn_line(before: Pixels, after: Pixels, at: Point, scale: float) -> LineLo
             typed = _contrast(crop(new, text.moved(-_cursor_width(height), typed_at - top)))
             faint = max(round(1.1 * _contrast(crop(old, text))), round(0.6 * typed), _INK_STEP)
             picture = cutouts.pack(before[top:bottom, left : text.right])
-            return LineLook(picture, start - left, faint, int(inked[bottom:].sum()))
+            return LineReference(picture, start - left, faint, int(inked[bottom:].sum()))
     return None
 
 
-def find_line(pane: Pixels, look: LineLook) -> Rect | None:
+def find_line(pane: Pixels, look: LineReference) -> Rect | None:
     """The lowest place where the line is as it was, from the start of its text."""
     if (picture := cutouts.unpack(look.picture)) is None:
         return None

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.pixels.measures import Image, Mask, Pixels, clear
-from engine.queue.commands import Probe
+from engine.protocol.commands import Probe
 
 _EDGE_STEP = 6
 _SHORTEST_PX = 40

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.geometry import Rect
-from engine.queue.commands import Probe
+from engine.protocol.commands import Probe
 
 Pixels = NDArray[np.uint8]
 Mask = NDArray[np.bool_]

@@ -7,12 +7,12 @@ import numpy as np
 from msgspec import structs
 
 from engine.geometry import Point, Rect
+from engine.job.window_references import WindowReferences
 from engine.pixels import cutouts, input_box, input_line, movement
 from engine.pixels.cutouts import bounds, crop
 from engine.pixels.measures import Image, Pixels
 from engine.pixels.view import View
-from engine.queue.scans import TITLE, Scan, Scanning, Surroundings
-from engine.window_looks import WindowLooks
+from engine.protocol.scans import TITLE, Scan, Scanning, Surroundings
 
 cv2.setNumThreads(1)  # Its pool of threads costs more than it saves on pictures of this size.
 
@@ -32,7 +32,7 @@ class _Frame:
 
 
 class Scanner:
-    def __init__(self, looks: WindowLooks) -> None:
+    def __init__(self, looks: WindowReferences) -> None:
         self._last: _Frame | None = None
         self._baseline: _Frame | None = None
         self._box: Rect | None = None
@@ -40,7 +40,7 @@ class Scanner:
         self._found_at_rest = False
         self.learn(looks)
 
-    def learn(self, looks: WindowLooks) -> None:
+    def learn(self, looks: WindowReferences) -> None:
         self._looks, self._pane = looks, self._pane if looks.line else None
         self._known: tuple[float, list[input_box.KnownBox]] | None = None
         self._recognised: Scan | None = None

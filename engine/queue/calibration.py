@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from engine.geometry import Roi
 from engine.phrase import say
-from engine.queue.commands import Probe, Recommendation
-from engine.queue.turn import Turn
+from engine.protocol.commands import Probe, Recommendation
+from engine.queue.step_context import StepContext
 
 INTERVAL_S = 0.15
 LOWEST, HIGHEST = 0.005, 0.2
@@ -25,13 +25,13 @@ class Calibration:
     def probe(self) -> Probe:
         return Probe(self.roi, keep=_FIRST) if self.diffs is None else Probe(self.roi, against=(_FIRST,))
 
-    def scored(self, values: tuple[float, ...], turn: Turn) -> "Calibration | Recommendation":
+    def scored(self, values: tuple[float, ...], context: StepContext) -> "Calibration | Recommendation":
         diffs = (*(self.diffs or ()), *values)
         if len(diffs) < self.frames - 1:
-            return replace(self, diffs=diffs, due=turn.now + INTERVAL_S)
+            return replace(self, diffs=diffs, due=context.now + INTERVAL_S)
         mean, deviation = statistics.fmean(diffs), statistics.pstdev(diffs)
         threshold = min(max(mean + 3 * deviation, LOWEST), HIGHEST)
-        turn.note(
+        context.note(
             say(
                 "Calibrated on {frames} frames: mean {mean}, deviation {deviation}, recommended {threshold}",
                 frames=self.frames,

@@ -6,38 +6,38 @@ from typing import Literal
 from engine.keys import parse_chord
 from engine.notices.model import Notice
 from engine.phrase import say
-from engine.queue.commands import Activate, Click, Interrupted, Photograph, Press, Retried, State
-from engine.queue.drift import Drift
-from engine.queue.guarding import Guard
+from engine.protocol.commands import Activate, Click, Interrupted, Photograph, Press, Retried, State
+from engine.queue.completion import RULES
+from engine.queue.delivery_check import DeliveryCheck
 from engine.queue.interruptions import Interruptions, Noticed
-from engine.queue.outgoing import NotPasted, Outgoing, Place
-from engine.queue.receipts import Receipts
+from engine.queue.layout_check import LayoutCheck
+from engine.queue.outgoing_text import NotPasted, OutgoingText, Place
 from engine.queue.requests import Act, Disturbed
-from engine.queue.rules import RULES
 from engine.queue.run import Run
 from engine.queue.screen_rules import Fired, ScreenRules
 from engine.queue.transcript import Transcript
-from engine.queue.waiting import Waiter
+from engine.queue.wait_loop import WaitLoop
 from engine.queue.watch import Watch
+from engine.queue.window_guard import WindowGuard
 
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 _AFTER_ESCAPE_S = 0.5
 
 
 class Delivery:
-    def __init__(self, run: Run, guard: Guard) -> None:
+    def __init__(self, run: Run, guard: WindowGuard) -> None:
         self._run, self._guard = run, guard
-        self.drift, self.screen_rules = Drift(run, guard), ScreenRules(run, guard)
+        self.drift, self.screen_rules = LayoutCheck(run, guard), ScreenRules(run, guard)
         self._transcript = transcript = Transcript(run, guard)
         self.interruptions = Interruptions(run, transcript)
-        self.waiter = Waiter(run, self.drift, self.screen_rules, self.interruptions)
-        self.rule = RULES[run.job.hold.rule](run, guard, self.waiter, transcript)
-        self._receipts = Receipts(run, self.rule, transcript)
-        self.message = Outgoing()
-        self.interjection: Outgoing | None = None
+        self.wait_loop = WaitLoop(run, self.drift, self.screen_rules, self.interruptions)
+        self.rule = RULES[run.job.hold.rule](run, guard, self.wait_loop, transcript)
+        self._delivery_check = DeliveryCheck(run, self.rule, transcript)
+        self.message = OutgoingText()
+        self.interjection: OutgoingText | None = None
         """The last text that a screen rule gave during this message, or our own "continue"."""
 
-    async def deliver(self, message: Outgoing, *, repeating: Outgoing | None = None) -> None:
+    async def deliver(self, message: OutgoingText, *, repeating: OutgoingText | None = None) -> None:
         """Returns once its reply has ended."""
         self.message, self.interjection = message, None
         self.screen_rules.reset()
@@ -46,11 +46,11 @@ class Delivery:
             self._run.state, message.place = self.rule.state_before_idle, Place.CLIPBOARD
             message.place = Place.BOX if await self.rule.is_still_in_box(repeating) else Place.QUEUE
         watch = await self._wait_for_reply(await self._send(message))
-        await self._receipts.compare_with_last(message, watch)
+        await self._delivery_check.compare_with_last(message, watch)
 
     @property
     def arrived(self) -> bool:
-        watch = self.waiter.watch
+        watch = self.wait_loop.watch
         return self.message.arrived or (self.message.place is Place.SENT and watch is not None and watch.saw_reply)
 
     def photograph(self) -> None:
@@ -58,7 +58,7 @@ class Delivery:
         if run.job.pictures and guard.window and self.message.place is Place.SENT:
             run.emit(Photograph(run.index, guard.area, guard.window.id, guard.adopted is not None))
 
-    async def _send(self, text: Outgoing) -> Watch:
+    async def _send(self, text: OutgoingText) -> Watch:
         run, rule = self._run, self.rule
         if text.place is Place.BOX:
             await self._find_window()
@@ -79,10 +79,10 @@ class Delivery:
         if not text.from_rule:
             run.note(say("Sent message {index} of {total}", index=run.index, total=len(run.job.messages)))
         self.screen_rules.expect_echo(text.text)
-        self.waiter.restart_timeout()
+        self.wait_loop.restart_timeout()
         return await rule.watch_reply(text)
 
-    async def _paste(self, text: Outgoing) -> None:
+    async def _paste(self, text: OutgoingText) -> None:
         rule = self.rule
         await self._find_window()
         await rule.wait_until_idle()
@@ -97,7 +97,7 @@ class Delivery:
         text.place = Place.BOX
         self._transcript.pasted(text.text)
 
-    async def _paste_when_idle(self, text: Outgoing) -> None:
+    async def _paste_when_idle(self, text: OutgoingText) -> None:
         """After a pause the focus, the clipboard and the chat may all have changed, so it starts again."""
         while True:
             text.place = Place.QUEUE
@@ -116,8 +116,8 @@ class Delivery:
         while True:
             text = self.interjection or self.message
             try:
-                await self.waiter.until_ended(watch, vetted=True)
-                if text.place is not Place.SENT or await self._receipts.confirm(text, watch):
+                await self.wait_loop.until_ended(watch, vetted=True)
+                if text.place is not Place.SENT or await self._delivery_check.confirm(text, watch):
                     return watch
                 watch = await self.rule.watch_reply(None)
             except Fired as fired:
@@ -144,10 +144,10 @@ class Delivery:
         except Disturbed:
             return None
         self.screen_rules.acted(fired)
-        self.waiter.restart_timeout()
+        self.wait_loop.restart_timeout()
         return await self.rule.watch_reply(None)
 
-    async def _try_again(self, text: Outgoing, notice: Notice) -> Watch:
+    async def _try_again(self, text: OutgoingText, notice: Notice) -> Watch:
         """After a limit, an error or a cut."""
         run, reply = self._run, self._transcript.last.reply if self._transcript.last else 0
         begun = notice.begun or notice.kind == "cut"
@@ -155,7 +155,7 @@ class Delivery:
         run.emit(Interrupted(run.index, notice.kind, notice.text, again=not begun and text is self.message))
         run.note(say('Message {index} ended in "{text}"', index=run.index, text=notice.text), "warning")
         await self.interruptions.wait_out(notice)
-        self.waiter.restart_timeout()
+        self.wait_loop.restart_timeout()
         if how := await run.in_one_go(lambda: self._use_what_is_there(reply)):
             run.emit(Retried(run.index, how))
             return await self.rule.watch_reply(None)
@@ -183,7 +183,7 @@ class Delivery:
             await self._run.sleep(_AFTER_ESCAPE_S)
         return None
 
-    async def _resend(self, message: Outgoing) -> Watch:
+    async def _resend(self, message: OutgoingText) -> Watch:
         message.place, message.arrived, self.interjection = Place.QUEUE, False, None
         self.rule.lose_track(reply_pending=False)
         with self.screen_rules.suspended():
@@ -192,7 +192,7 @@ class Delivery:
         return watch
 
     async def _interject(self, text: str) -> Watch:
-        self.interjection = Outgoing(text, from_rule=True)
+        self.interjection = OutgoingText(text, from_rule=True)
         self.rule.lose_track(reply_pending=False)
         with self.screen_rules.suspended():
             return await self._send(self.interjection)
@@ -207,8 +207,8 @@ class Delivery:
         self._run.state = self.rule.state_before_idle
         await self._guard.locate()
         self.rule.window_found()
-        self.waiter.restart_timeout()
+        self.wait_loop.restart_timeout()
 
-    def _take_text(self, text: Outgoing) -> None:
+    def _take_text(self, text: OutgoingText) -> None:
         if not text.from_rule:
             text.text = self._run.job.messages[self._run.index - 1]

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from engine.job import sendable
+from engine.job.model import sendable
 from engine.phrase import BadInput, say
-from engine.queue.commands import Revised
-from engine.queue.events import Add, Revise
+from engine.protocol.commands import Revised
+from engine.protocol.events import Add, Revise
 from engine.queue.run import Run
 
 

@@ -15,8 +15,8 @@ from dataclasses import dataclass
 
 from engine.notices.model import Kind, Notice, Tail
 from engine.phrase import Phrase, say
-from engine.queue.commands import Interrupted, State
-from engine.queue.run import Holdup, Run
+from engine.protocol.commands import Interrupted, State
+from engine.queue.run import InterruptionPause, Run
 from engine.queue.transcript import Transcript
 from engine.queue.watch import Watch
 
@@ -56,7 +56,7 @@ class Interruptions:
 
     def dismiss(self) -> None:
         """The user has said that what holds up the next paste is no approval."""
-        self._dismissed = self._run.holdup is not None
+        self._dismissed = self._run.interruption_pause is not None
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -64,7 +64,7 @@ class Interruptions:
         try:
             yield
         finally:
-            self._run.holdup = None
+            self._run.interruption_pause = None
 
     async def agree(self, watch: Watch, ended: bool, *, after_send: bool) -> bool:
         """Call after each sample. Whether the wait has ended, with nothing to deal with. It may raise Noticed."""
@@ -90,10 +90,10 @@ class Interruptions:
             self._stands_since = run.clock
         self._seen, notice = tail, tail.notice if tail else None
         if notice and notice.kind == "approval":
-            run.holdup = run.holdup or self._approval(notice)
+            run.interruption_pause = run.interruption_pause or self._approval(notice)
             return False
         if held and not (notice and notice.retrying):  # The reply goes on, and its end is yet to be seen.
-            run.holdup = None
+            run.interruption_pause = None
             watch.restart()
             return False
         return self._judge(notice, ended) if after_send else ended
@@ -133,11 +133,13 @@ class Interruptions:
             return await run.ask_user(reason)
         self._tries[kind] += 1
         if kind == "limit":
-            await self._hold(Holdup(kind, _limit_reason(notice), run.turn.now + _limit_wait(notice, tries)))
+            await self._hold(
+                InterruptionPause(kind, _limit_reason(notice), run.context.now + _limit_wait(notice, tries))
+            )
         elif kind == "error":
             wait_s = max(_FIRST_ERROR_WAIT_S * 3**tries, notice.resets_in_s or 0)
             reason = say('The chat says "{text}". The run tries again shortly, or now if you resume.', text=text)
-            await self._hold(Holdup(kind, reason, run.turn.now + wait_s))
+            await self._hold(InterruptionPause(kind, reason, run.context.now + wait_s))
         return None
 
     async def _wait_for_answer(self, notice: Notice) -> None:
@@ -156,20 +158,20 @@ class Interruptions:
             raise Noticed(notice)
         return False
 
-    def _approval(self, notice: Notice) -> Holdup:
+    def _approval(self, notice: Notice) -> InterruptionPause:
         self._run.emit(Interrupted(self._run.index, "approval", notice.text, choices=notice.choices))
         reason = say(
             'The chat is waiting for an answer: "{text}". Answer it there, and the run goes on. '
             "If it needs none, choose Skip.",
             text=notice.text,
         )
-        return Holdup("approval", reason)
+        return InterruptionPause("approval", reason)
 
-    async def _hold(self, holdup: Holdup) -> None:
+    async def _hold(self, interruption_pause: InterruptionPause) -> None:
         """By the wall clock, as a limit also lifts while the machine sleeps."""
         run = self._run
-        with run.held_up(holdup):
-            while holdup.until is not None and (left := holdup.until - run.turn.now) > 1e-6:
+        with run.held_up(interruption_pause):
+            while interruption_pause.until is not None and (left := interruption_pause.until - run.context.now) > 1e-6:
                 await run.sleep(min(left, _WAKE_EVERY_S))
 
 

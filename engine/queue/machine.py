@@ -17,16 +17,17 @@ from dataclasses import dataclass, field, replace
 from msgspec import structs
 
 from engine.geometry import Monitor, on_desktop
-from engine.message import BusMessage, Outcome
 from engine.phrase import BadInput, Phrase, say
-from engine.queue import editing, events
-from engine.queue.announcing import announce
+from engine.protocol import events
+from engine.protocol.base import BusMessage, Outcome
+from engine.protocol.commands import Capture, Finished, Gesture, Read, Recommendation, State, Status
+from engine.queue import editing
 from engine.queue.calibration import Calibration
-from engine.queue.commands import Capture, Finished, Gesture, Read, Recommendation, State, Status
 from engine.queue.message_queue import MessageQueue
 from engine.queue.requests import Act, Measure, ReadTail, Sleep
 from engine.queue.run import Run
-from engine.queue.turn import Turn
+from engine.queue.status import announce
+from engine.queue.step_context import StepContext
 
 CAPTURE_RETRIES = 3
 CAPTURE_TIMEOUT_S = 3.0
@@ -66,17 +67,17 @@ def step(machine: Machine, event: BusMessage, seq: int, now: float) -> tuple[Mac
     """The machine is changed in place."""
     if isinstance(event, events.Screens):
         machine.monitors = event.monitors
-    turn = Turn(seq, now, machine.monitors)
+    context = StepContext(seq, now, machine.monitors)
     if machine.run:
         _leave_out_missed_time(machine, machine.run, now)
-        machine.run.turn = turn
-    _react(machine, event, turn)
-    _catch_up(machine, turn)
-    machine.status = announce(machine.status, machine.queue, machine.calibration is not None, turn)
-    _ask(machine, turn)
+        machine.run.context = context
+    _react(machine, event, context)
+    _catch_up(machine, context)
+    machine.status = announce(machine.status, machine.queue, machine.calibration is not None, context)
+    _ask(machine, context)
     if machine.queue:
         machine.queue.delivery.screen_rules.read()
-    return machine, turn.commands
+    return machine, context.commands
 
 
 def wake_at(machine: Machine) -> float | None:
@@ -86,8 +87,12 @@ def wake_at(machine: Machine) -> float | None:
 
 
 def _leave_out_missed_time(machine: Machine, run: Run, now: float) -> None:
-    if not run.halt and run.job.hold.rule != "change" and (late := now - max(_due(machine), run.turn.now)) > LATE_S:
-        run.missed(now - run.turn.now if machine.request else late)
+    if (
+        not run.pause_state
+        and run.job.hold.rule != "change"
+        and (late := now - max(_due(machine), run.context.now)) > LATE_S
+    ):
+        run.missed(now - run.context.now if machine.request else late)
         machine.drop_requests()
 
 
@@ -96,46 +101,46 @@ def _due(machine: Machine) -> float:
         return machine.request.deadline
     due = machine.calibration.due if machine.calibration else math.inf
     if (run := machine.run) and not run.gesture:
-        return min(due, run.halt.next_look if run.halt else run.wall_time(run.due))
+        return min(due, run.pause_state.next_look if run.pause_state else run.wall_time(run.due))
     return due
 
 
-def _react(machine: Machine, event: BusMessage, turn: Turn) -> None:
+def _react(machine: Machine, event: BusMessage, context: StepContext) -> None:
     request = machine.request
     match event:
         case events.Start():
-            _start(machine, event, turn)
+            _start(machine, event, context)
         case events.Calibrate():
-            _calibrate(machine, event, turn)
+            _calibrate(machine, event, context)
         case events.Stop():
-            _finish(machine, "stopped", None, turn)
+            _finish(machine, "stopped", None, context)
         case events.Abort(reason):
-            _finish(machine, "failed", reason, turn)
+            _finish(machine, "failed", reason, context)
         case events.CaptureFailed(id, reason) if request and request.id == id:
-            _capture_failed(machine, request, reason, turn)
+            _capture_failed(machine, request, reason, context)
         case events.Reading(id, tail=tail) if request and request.for_reading and request.id == id and machine.run:
             machine.request, machine.failures = None, 0
             machine.run.answer(tail)
         case events.Failed(id, _, reason) if request and request.for_reading and id in (0, request.id):
-            _reading_failed(machine, reason, turn)
-        case events.Tick() if request and request.for_reading and turn.now >= request.deadline:
-            _reading_failed(machine, say("The locator did not answer."), turn)
-        case events.Score(id) | events.Scene(id) if request and request.for_reading:
+            _reading_failed(machine, reason, context)
+        case events.Tick() if request and request.for_reading and context.now >= request.deadline:
+            _reading_failed(machine, say("The locator did not answer."), context)
+        case events.Score(id) | events.WindowInfo(id) if request and request.for_reading:
             pass
-        case events.Score(id) | events.Scene(id) if request and request.id == id:
+        case events.Score(id) | events.WindowInfo(id) if request and request.id == id:
             machine.request, machine.failures = None, 0
-            _sampler_answered(machine, request, event, turn)
-        case events.Tick() if request and turn.now >= request.deadline:
-            _capture_failed(machine, request, "the sampler did not answer", turn)
+            _sampler_answered(machine, request, event, context)
+        case events.Tick() if request and context.now >= request.deadline:
+            _capture_failed(machine, request, "the sampler did not answer", context)
         case _ if machine.queue:
-            _react_in_run(machine, machine.queue, event, turn)
+            _react_in_run(machine, machine.queue, event, context)
         case events.Add() | events.Revise():
-            turn.reject(say("Nothing is running, so there is no queue to change."), event.token)
+            context.reject(say("Nothing is running, so there is no queue to change."), event.token)
         case events.Skip() | events.SendAgain():
-            turn.reject(say("Nothing is running."), event.token)
+            context.reject(say("Nothing is running."), event.token)
 
 
-def _react_in_run(machine: Machine, queue: MessageQueue, event: BusMessage, turn: Turn) -> None:
+def _react_in_run(machine: Machine, queue: MessageQueue, event: BusMessage, context: StepContext) -> None:
     run, reading = queue.run, queue.delivery.screen_rules.asked
     awaited = (machine.request and machine.request.id, reading and reading[0])
     match event:
@@ -143,7 +148,7 @@ def _react_in_run(machine: Machine, queue: MessageQueue, event: BusMessage, turn
             try:
                 editing.edit(run, event, queue.editable)
             except BadInput as problem:
-                turn.reject(problem.phrase, event.token)
+                context.reject(problem.phrase, event.token)
         case events.PauseAfter(on):
             queue.pause_after = on
         case (
@@ -157,39 +162,41 @@ def _react_in_run(machine: Machine, queue: MessageQueue, event: BusMessage, turn
         case events.SetThreshold(threshold):
             run.job = run.job.with_hold(threshold=threshold)
         case events.Done(id) | events.Refused(id) | events.GestureFailed(id) if run.gesture and run.gesture[0] == id:
-            _gesture_answered(machine, queue, event, turn)
+            _gesture_answered(machine, queue, event, context)
         case events.Obstructed(id, reason) if id in awaited:
             queue.guard.obstructed(reason)
             machine.drop_requests()
         case _ if reading:
-            _locator_answered(machine, queue, reading[0], event, turn)
+            _locator_answered(machine, queue, reading[0], event, context)
 
 
-def _locator_answered(machine: Machine, queue: MessageQueue, awaited: int, event: BusMessage, turn: Turn) -> None:
+def _locator_answered(
+    machine: Machine, queue: MessageQueue, awaited: int, event: BusMessage, context: StepContext
+) -> None:
     screen_rules = queue.delivery.screen_rules
     match event:
         case events.Reading(id) if id == awaited:
-            if screen_rules.hear(event):  # A sample still on its way belongs to the wait that this has ended.
+            if screen_rules.on_message(event):  # A sample still on its way belongs to the wait that this has ended.
                 machine.drop_requests()
             return
         case events.Failed(id, _, reason) if id in (0, awaited):
             pass
-        case events.Tick() if turn.now >= screen_rules.wake_at():
+        case events.Tick() if context.now >= screen_rules.wake_at():
             reason = say("The locator did not answer.")
         case _:
             return
     if screen_rules.failures >= CAPTURE_RETRIES:
-        _finish(machine, "failed", reason, turn)
+        _finish(machine, "failed", reason, context)
     else:
-        turn.note(reason, "warning")
+        context.note(reason, "warning")
         screen_rules.failed()
 
 
-def _reading_failed(machine: Machine, reason: Phrase, turn: Turn) -> None:
+def _reading_failed(machine: Machine, reason: Phrase, context: StepContext) -> None:
     """To go on unread might drain the queue into an error, or answer an approval."""
     assert machine.run
     machine.request, machine.failures = None, machine.failures + 1
-    turn.note(reason, "warning")
+    context.note(reason, "warning")
     machine.run.due = machine.run.clock + RETRY_AFTER_S
     if machine.failures > CAPTURE_RETRIES:
         machine.failures = 0
@@ -202,44 +209,44 @@ def _reading_failed(machine: Machine, reason: Phrase, turn: Turn) -> None:
         )
 
 
-def _start(machine: Machine, start: events.Start, turn: Turn) -> None:
+def _start(machine: Machine, start: events.Start, context: StepContext) -> None:
     try:
         if machine.queue:
             raise BadInput(say("A run is already under way. Stop it first."))
-        machine.queue, machine.failures = MessageQueue(start, turn), 0
+        machine.queue, machine.failures = MessageQueue(start, context), 0
         machine.drop_requests()
     except BadInput as problem:
-        turn.reject(problem.phrase)
+        context.reject(problem.phrase)
 
 
-def _calibrate(machine: Machine, asked: events.Calibrate, turn: Turn) -> None:
+def _calibrate(machine: Machine, asked: events.Calibrate, context: StepContext) -> None:
     roi = machine.run.marks.roi if machine.run else asked.roi
     if machine.calibration or machine.status.state not in (State.IDLE, State.WAITING_HOLD):
-        turn.reject(say("Calibrate works when idle, or once the cool-down has ended."))
+        context.reject(say("Calibrate works when idle, or once the cool-down has ended."))
     elif roi is None or not roi.area or not on_desktop(roi, machine.monitors):
-        turn.reject(say("Mark the target first."))
+        context.reject(say("Mark the target first."))
     else:
-        machine.calibration = Calibration(roi, asked.frames, due=turn.now)
+        machine.calibration = Calibration(roi, asked.frames, due=context.now)
 
 
-def _finish(machine: Machine, outcome: Outcome, reason: Phrase | None, turn: Turn) -> None:
+def _finish(machine: Machine, outcome: Outcome, reason: Phrase | None, context: StepContext) -> None:
     if reason:
-        turn.note(reason, "error")
+        context.note(reason, "error")
     run, machine.queue, machine.failures = machine.run, None, 0
     machine.drop_requests()
-    machine.status = announce(machine.status, None, False, turn)
+    machine.status = announce(machine.status, None, False, context)
     if run:
         run.close()
-        turn.emit(Finished(outcome, reason))
+        context.emit(Finished(outcome, reason))
 
 
-def _gesture_answered(machine: Machine, queue: MessageQueue, answer: BusMessage, turn: Turn) -> None:
+def _gesture_answered(machine: Machine, queue: MessageQueue, answer: BusMessage, context: StepContext) -> None:
     run = queue.run
     assert isinstance(run.awaited, Act) and run.gesture
     epoch, run.gesture = run.gesture[1], None
     match answer:
         case events.GestureFailed(_, reason):
-            _finish(machine, "failed", reason, turn)
+            _finish(machine, "failed", reason, context)
         case events.Refused(person=person) if person:
             queue.person.is_in_the_way(run.awaited.step, typing=person == "typing")
         case events.Refused():
@@ -253,73 +260,73 @@ def _gesture_answered(machine: Machine, queue: MessageQueue, answer: BusMessage,
             run.answer(answer)
 
 
-def _sampler_answered(machine: Machine, request: SamplerRequest, answer: BusMessage, turn: Turn) -> None:
+def _sampler_answered(machine: Machine, request: SamplerRequest, answer: BusMessage, context: StepContext) -> None:
     queue = machine.queue
     match answer:
         case events.Score(_, values) if request.for_calibration and machine.calibration:
-            result = machine.calibration.scored(values, turn)
+            result = machine.calibration.scored(values, context)
             machine.calibration = result if isinstance(result, Calibration) else None
             if isinstance(result, Recommendation):
-                turn.emit(result)
+                context.emit(result)
                 if queue:
                     queue.run.recommended = result.threshold
         case _ if queue is None or request.for_calibration:
             pass
-        case events.Scene() if queue and queue.run.halt:
+        case events.WindowInfo() if queue and queue.run.pause_state:
             if queue.guard.recheck(answer):
                 queue.resume()
         case _ if queue and isinstance(answer, events.Score) == isinstance(queue.run.awaited, Measure):
             queue.run.answer(answer)
 
 
-def _catch_up(machine: Machine, turn: Turn) -> None:
+def _catch_up(machine: Machine, context: StepContext) -> None:
     if (queue := machine.queue) is None:
         return
     if queue.catch_up() and machine.calibration:
-        turn.note(say("Calibration was dropped, because the wait ended."), "warning")
+        context.note(say("Calibration was dropped, because the wait ended."), "warning")
         machine.calibration = None
     if queue.completed:
-        _finish(machine, "completed", None, turn)
+        _finish(machine, "completed", None, context)
 
 
-def _capture_failed(machine: Machine, request: SamplerRequest, reason: str, turn: Turn) -> None:
+def _capture_failed(machine: Machine, request: SamplerRequest, reason: str, context: StepContext) -> None:
     machine.request, machine.failures = None, machine.failures + 1
     if machine.failures > CAPTURE_RETRIES:
         tries = machine.failures
         gave_up = say("The screen could not be captured in {tries} tries: {reason}.", tries=tries, reason=reason)
-        return _finish(machine, "failed", gave_up, turn)
-    turn.note(say("A capture failed and will be tried again: {reason}", reason=reason), "warning")
+        return _finish(machine, "failed", gave_up, context)
+    context.note(say("A capture failed and will be tried again: {reason}", reason=reason), "warning")
     if request.for_calibration and machine.calibration:
-        machine.calibration = replace(machine.calibration, due=turn.now + RETRY_AFTER_S)
-    elif (run := machine.run) and not run.halt:
+        machine.calibration = replace(machine.calibration, due=context.now + RETRY_AFTER_S)
+    elif (run := machine.run) and not run.pause_state:
         run.due = run.clock + RETRY_AFTER_S
     return None
 
 
-def _ask(machine: Machine, turn: Turn) -> None:
+def _ask(machine: Machine, context: StepContext) -> None:
     """Ask for whatever is due."""
-    if machine.request or (due := _due(machine)) > turn.now:
+    if machine.request or (due := _due(machine)) > context.now:
         return
-    request = SamplerRequest(turn.seq, turn.now + CAPTURE_TIMEOUT_S)
+    request = SamplerRequest(context.seq, context.now + CAPTURE_TIMEOUT_S)
     if machine.calibration and machine.calibration.due == due:
-        turn.emit(Capture(turn.seq, machine.calibration.probe))
+        context.emit(Capture(context.seq, machine.calibration.probe))
         machine.request = replace(request, for_calibration=True)
         return
     assert machine.queue
     run, guard = machine.queue.run, machine.queue.guard
-    match None if run.halt else run.awaited:
+    match None if run.pause_state else run.awaited:
         case Act(gesture_step, action):
-            turn.emit(Gesture(turn.seq, run.epoch, run.index, gesture_step, action, guard.adopted is not None))
-            run.gesture = (turn.seq, run.epoch)
+            context.emit(Gesture(context.seq, run.epoch, run.index, gesture_step, action, guard.adopted is not None))
+            run.gesture = (context.seq, run.epoch)
         case Measure(probe):
             # A request may have waited through a pause in which the window moved.
             probe = guard.followed(probe)
-            turn.emit(Capture(turn.seq, probe, guard.adopted is not None))
+            context.emit(Capture(context.seq, probe, guard.adopted is not None))
             machine.request = request
         case ReadTail(query):
             window, query = guard.window.id if guard.window else 0, structs.replace(query, at=guard.input)
-            turn.emit(Read(turn.seq, guard.area, (), window, guarded=guard.adopted is not None, tail=query))
-            machine.request = SamplerRequest(turn.seq, turn.now + READ_TIMEOUT_S, for_reading=True)
+            context.emit(Read(context.seq, guard.area, (), window, guarded=guard.adopted is not None, tail=query))
+            machine.request = SamplerRequest(context.seq, context.now + READ_TIMEOUT_S, for_reading=True)
         case awaited if not isinstance(awaited, Sleep):
-            turn.emit(guard.survey(turn.seq))
+            context.emit(guard.survey(context.seq))
             machine.request = request

@@ -3,19 +3,19 @@
 from msgspec import structs
 
 from engine.geometry import on_desktop
-from engine.job import check_marks, require_messages
+from engine.job.model import check_marks, require_messages
+from engine.job.screen_rule import check_rules
+from engine.job.target import Target, check_target
 from engine.phrase import BadInput, say
-from engine.queue import events
-from engine.queue.commands import Passed, Retargeted, Started, Steered
+from engine.protocol import events
+from engine.protocol.commands import ControlAccepted, Retargeted, Started, WaitEnded
+from engine.queue.completion import RULES
 from engine.queue.delivery import Delivery
-from engine.queue.guarding import Guard
-from engine.queue.outgoing import Outgoing, Place
-from engine.queue.person import Person
-from engine.queue.rules import RULES
-from engine.queue.run import Halt, Run
-from engine.queue.turn import Turn
-from engine.screen_rule import check_rules
-from engine.target import Target, check_target
+from engine.queue.outgoing_text import OutgoingText, Place
+from engine.queue.run import PauseState, Run
+from engine.queue.step_context import StepContext
+from engine.queue.user_activity import UserActivity
+from engine.queue.window_guard import WindowGuard
 
 COUNTDOWN_STEP_S = 0.2
 
@@ -23,30 +23,30 @@ Control = events.Pause | events.Resume | events.Recheck | events.Skip | events.S
 
 
 class MessageQueue:
-    def __init__(self, start: events.Start, turn: Turn) -> None:
+    def __init__(self, start: events.Start, context: StepContext) -> None:
         """Raises BadInput, having said nothing."""
         job = structs.replace(start.job, messages=require_messages(start.job.messages))
         if job.target is None:
             raise BadInput(say("Mark the target first."))
-        check_target(job.target, turn.monitors)
+        check_target(job.target, context.monitors)
         check_marks(job)
         check_rules(job.rules)
         for number, rule in enumerate(job.rules, 1):
-            if rule.region and not on_desktop(rule.region, turn.monitors):
+            if rule.region and not on_desktop(rule.region, context.monitors):
                 raise BadInput(say("The region of rule {number} is not on the desktop.", number=number))
         doubt = start.continuation.doubt if start.continuation else None
         first = min(start.continuation.first + (doubt == "skip"), len(job.messages) + 1) if start.continuation else 1
-        turn.emit(Started(job, first, pasted=doubt == "send"))
+        context.emit(Started(job, first, pasted=doubt == "send"))
         if doubt == "skip":
-            turn.note(say("Message {index} was in doubt, and you chose to skip it.", index=first - 1), "warning")
+            context.note(say("Message {index} was in doubt, and you chose to skip it.", index=first - 1), "warning")
         elif doubt:
-            turn.note(say("Message {index} was in doubt, and you chose to send it.", index=first), "warning")
-        self.run = run = Run(job, job.target, first, turn)
+            context.note(say("Message {index} was in doubt, and you chose to send it.", index=first), "warning")
+        self.run = run = Run(job, job.target, first, context)
         run.recommended = start.recommended
-        self.guard = Guard(run, follows=RULES[job.hold.rule].follows_window)
-        self.person = Person(run)
+        self.guard = WindowGuard(run, follows=RULES[job.hold.rule].follows_window)
+        self.person = UserActivity(run)
         self.delivery = Delivery(run, self.guard)
-        self.delivery.message = Outgoing(place=Place.BOX if doubt == "send" else Place.QUEUE)
+        self.delivery.message = OutgoingText(place=Place.BOX if doubt == "send" else Place.QUEUE)
         self.delivery.rule.begin(pasted=doubt == "send")
         self.pause_after = False
         self.countdown_ends: float | None = run.clock + job.timing.countdown_s
@@ -74,33 +74,37 @@ class MessageQueue:
 
     def steer(self, control: Control) -> bool:
         """Returns whether anything changed."""
-        run, halt, drift = self.run, self.run.halt, self.delivery.drift
+        run, pause_state, drift = self.run, self.run.pause_state, self.delivery.drift
         match control:
-            case events.Pause(takeover=True) if halt and halt.by != "guard":
+            case events.Pause(takeover=True) if pause_state and pause_state.by != "guard":
                 return False
-            case events.Pause(takeover) if halt is None or halt.by != "user" or halt.takeover:
-                run.halt = Halt(halt.at if halt else run.turn.now, takeover=takeover)
-            case events.Resume() if halt:
-                if self.guard.lookalike and halt.by == "guard":
+            case events.Pause(takeover) if pause_state is None or pause_state.by != "user" or pause_state.takeover:
+                run.pause_state = PauseState(pause_state.at if pause_state else run.context.now, takeover=takeover)
+            case events.Resume() if pause_state:
+                if self.guard.lookalike and pause_state.by == "guard":
                     self.guard.adopt(self.guard.lookalike)
                 if drift.paused_the_run:
                     drift.accept()
                 self._resume_in_new_epoch()
-            case events.Resume() if run.holdup and not run.gesture:
-                run.holdup.until, run.due = run.holdup.until and run.turn.now, run.clock
+            case events.Resume() if run.interruption_pause and not run.gesture:
+                run.interruption_pause.until, run.due = run.interruption_pause.until and run.context.now, run.clock
                 self._resume_in_new_epoch()
-            case events.Resume() if run.alarm and (watch := self.delivery.waiter.watch):
+            case events.Resume() if run.alarm and (watch := self.delivery.wait_loop.watch):
                 watch.alarm_answered()
                 self._resume_in_new_epoch()
             case events.Retarget(target):
                 return self._retarget(target)
-            case events.Recheck() if halt and (halt.takeover or (drift.paused_the_run and halt.by == "rule")):
-                self._recheck(halt)
-            case events.Skip() | events.SendAgain() if run.gesture or not (halt or self._at_rest):
-                run.turn.reject(say("A message is on its way. Pause first, or try again in a moment."), control.token)
+            case events.Recheck() if pause_state and (
+                pause_state.takeover or (drift.paused_the_run and pause_state.by == "rule")
+            ):
+                self._recheck(pause_state)
+            case events.Skip() | events.SendAgain() if run.gesture or not (pause_state or self._at_rest):
+                run.context.reject(
+                    say("A message is on its way. Pause first, or try again in a moment."), control.token
+                )
                 return False
             case events.Skip():
-                run.emit(Steered(control.token))
+                run.emit(ControlAccepted(control.token))
                 self._skip()
             case events.SendAgain():
                 return self._send_again(control.token)
@@ -123,51 +127,51 @@ class MessageQueue:
 
     @property
     def _at_rest(self) -> bool:
-        return self.countdown_ends is not None or bool(self.delivery.waiter.watch or self.run.holdup)
+        return self.countdown_ends is not None or bool(self.delivery.wait_loop.watch or self.run.interruption_pause)
 
     @property
-    def _texts(self) -> list[Outgoing]:
+    def _texts(self) -> list[OutgoingText]:
         return [each for each in (self.delivery.message, self.delivery.interjection) if each]
 
     def _next_message(self, *, skipped: bool) -> None:
         run = self.run
         self.delivery.photograph()
-        run.emit(Passed(run.index, skipped, arrived=skipped and self.delivery.arrived))
+        run.emit(WaitEnded(run.index, skipped, arrived=skipped and self.delivery.arrived))
         if skipped:
             run.note(say("Message {index} was skipped, as you asked.", index=run.index), "warning")
         else:
             run.note(say("Message {index} passed", index=run.index))
         run.index += 1
-        if self.pause_after and not run.halt and self.countdown_ends is None:
+        if self.pause_after and not run.pause_state and self.countdown_ends is None:
             self.pause_after = False
-            run.halt = Halt(run.turn.now, "user", say("Paused after the message, as you asked."))
+            run.pause_state = PauseState(run.context.now, "user", say("Paused after the message, as you asked."))
         self._deliver()
 
-    def _deliver(self, *, repeating: Outgoing | None = None) -> None:
+    def _deliver(self, *, repeating: OutgoingText | None = None) -> None:
         """Start on the message at the run's index. A countdown goes on first."""
-        self.delivery.message = Outgoing()
+        self.delivery.message = OutgoingText()
         if self.countdown_ends is None and not self.completed:
             self.run.start(self.delivery.deliver(self.delivery.message, repeating=repeating))
 
-    def _recheck(self, halt: Halt) -> None:
+    def _recheck(self, pause_state: PauseState) -> None:
         run = self.run
         if any(each.place is Place.BOX for each in self._texts):  # The person may have sent it, or typed over it.
             run.pause(say("Message {index} was in the input box. Resume sends whatever is there now.", index=run.index))
             return
         self.delivery.drift.recheck()
         if run.job.guard:
-            run.halt, run.epoch = Halt(halt.at, "guard", next_look=run.turn.now), run.turn.seq
+            run.pause_state, run.epoch = PauseState(pause_state.at, "guard", next_look=run.context.now), run.context.seq
         else:
             self._resume_in_new_epoch()
 
     def _retarget(self, target: Target) -> bool:
         run = self.run
         try:
-            if not self.guard.follows or not (run.halt or run.alarm):
+            if not self.guard.follows or not (run.pause_state or run.alarm):
                 raise BadInput(say("The box can be pointed at again only while a run under auto is paused."))
-            check_target(target, run.turn.monitors)
+            check_target(target, run.context.monitors)
         except BadInput as problem:
-            run.turn.reject(problem.phrase)
+            run.context.reject(problem.phrase)
             return False
         run.marks, run.job = target, structs.replace(run.job, target=target)
         run.emit(Retargeted(target))
@@ -180,7 +184,7 @@ class MessageQueue:
     def _skip(self) -> None:
         run, delivery = self.run, self.delivery
         before_message = delivery.message.place is Place.QUEUE and (
-            delivery.waiter.watch or delivery.interjection or run.holdup
+            delivery.wait_loop.watch or delivery.interjection or run.interruption_pause
         )
         left_in_box = any(each.place is Place.BOX or each.doubted for each in self._texts)
         reason = say("Message {index} may still be in the input box. Empty it, then resume.", index=run.index)
@@ -198,13 +202,15 @@ class MessageQueue:
 
     def _send_again(self, token: str) -> bool:
         run, message = self.run, self.delivery.message
-        unsent = [each for each in self._texts if each.place is not Place.SENT and not (each.unseen and run.halt)]
+        unsent = [
+            each for each in self._texts if each.place is not Place.SENT and not (each.unseen and run.pause_state)
+        ]
         if message.place is Place.QUEUE and run.index > 1 and unsent == [message]:
             run.index -= 1
         elif unsent:
-            run.turn.reject(say("Message {index} has not gone out yet.", index=run.index), token)
+            run.context.reject(say("Message {index} has not gone out yet.", index=run.index), token)
             return False
-        run.emit(Steered(token))
+        run.emit(ControlAccepted(token))
         run.note(say("Message {index} is sent again, as you asked.", index=run.index), "warning")
         self._answer_pause()
         self.delivery.rule.lose_track()
@@ -213,9 +219,9 @@ class MessageQueue:
 
     def _answer_pause(self) -> None:
         """A rule's pause asked what to do, and has been told. The user's own pause stays."""
-        if self.run.halt and self.run.halt.by == "rule":
+        if self.run.pause_state and self.run.pause_state.by == "rule":
             self._resume_in_new_epoch()
 
     def _resume_in_new_epoch(self) -> None:
         self.resume()
-        self.run.epoch, self.run.alarm = self.run.turn.seq, None
+        self.run.epoch, self.run.alarm = self.run.context.seq, None

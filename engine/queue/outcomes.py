@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from engine.message import BusMessage
 from engine.phrase import Phrase, say
-from engine.queue.commands import Doubted, Gesture, Interrupted, Passed, Retried, Revised, Troubles
-from engine.queue.events import Continuation, Done, Refused, Start
+from engine.protocol.base import BusMessage
+from engine.protocol.commands import Gesture, Interrupted, Retried, Revised, SendDoubted, Troubles, WaitEnded
+from engine.protocol.events import Continuation, Done, Refused, Start
 
 _MOST_LISTED = 12
 
@@ -47,7 +47,7 @@ class Outcomes:
         )
         return Troubles(skipped, failed, doubtful) if skipped or failed or doubtful else None
 
-    def hear(self, message: BusMessage) -> None:
+    def on_message(self, message: BusMessage) -> None:
         match message:
             case Start(continuation=Continuation(first=first, doubt="skip")):
                 self._change(first, verdict="skipped", arrived=True)  # The user has seen that it went out.
@@ -60,7 +60,7 @@ class Outcomes:
                 (gesture, before), self._sending = self._sending, None
                 done = MessageOutcome("sent", True, before.sends + 1)
                 self._known[gesture.index] = done if isinstance(message, Done) else before
-            case Doubted(index, settled):
+            case SendDoubted(index, settled):
                 self._change(index, verdict="sent" if settled else "doubtful", arrived=settled or self._had_arrived)
             case Interrupted(index, "alike" | "blank"):
                 self._change(index, verdict="doubtful")
@@ -68,9 +68,9 @@ class Outcomes:
                 self._change(index, verdict="failed", arrived=True, notice=text)
             case Retried(index, how) if how != "resend":
                 self._change(index, verdict="sent", notice="")
-            case Passed(index, skipped=False) if self.of(index).verdict == "sent":
+            case WaitEnded(index, skipped=False) if self.of(index).verdict == "sent":
                 self._change(index, verdict="answered")
-            case Passed(index, True, arrived) if (verdict := self.of(index).verdict) != "failed":
+            case WaitEnded(index, True, arrived) if (verdict := self.of(index).verdict) != "failed":
                 earlier = self._had_arrived if verdict == "sent" else self.of(index).arrived
                 self._change(index, verdict="skipped", arrived=arrived or earlier)
 

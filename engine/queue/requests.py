@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from engine.notices.model import Tail, TailQuery
-from engine.queue.commands import Action, Probe, Step
-from engine.queue.events import Done, Scene, Score
+from engine.protocol.commands import Action, Probe, Step
+from engine.protocol.events import Done, Score, WindowInfo
 
 _Answer = TypeVar("_Answer")
 
@@ -42,7 +42,7 @@ class ReadTail(Request[Tail | None]):
     query: TailQuery
 
 
-class Locate(Request[Scene]):
+class Locate(Request[WindowInfo]):
     """Which windows are where."""
 
 

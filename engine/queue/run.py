@@ -7,20 +7,20 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from engine.geometry import Rect
-from engine.job import DEFAULT_THRESHOLD, Job
-from engine.message import BusMessage, Level
+from engine.job.model import DEFAULT_THRESHOLD, Job
+from engine.job.target import Target
 from engine.phrase import Phrase
-from engine.queue.commands import State
+from engine.protocol.base import BusMessage, Level
+from engine.protocol.commands import State
 from engine.queue.requests import Disturbed, Request, Sleep
-from engine.queue.turn import Turn
-from engine.target import Target
+from engine.queue.step_context import StepContext
 
 _T = TypeVar("_T")
 Task = Coroutine[Any, Any, None]
 
 
 @dataclass(frozen=True)
-class Halt:
+class PauseState:
     """A pause. Its times are on the wall clock."""
 
     at: float
@@ -36,7 +36,7 @@ class Halt:
 
 
 @dataclass
-class Holdup:
+class InterruptionPause:
     """A limit, an error or an approval. It shows as a pause, but ends by itself."""
 
     kind: Literal["limit", "error", "approval"]
@@ -46,22 +46,22 @@ class Holdup:
 
 
 class Run:
-    def __init__(self, job: Job, marks: Target, index: int, turn: Turn) -> None:
+    def __init__(self, job: Job, marks: Target, index: int, context: StepContext) -> None:
         self.job, self.marks, self.index = job, marks, index
-        self.turn = turn
+        self.context = context
         """The scheduler's present one."""
         self.state = State.COUNTDOWN
-        self.halt: Halt | None = None
+        self.pause_state: PauseState | None = None
         self.alarm: Phrase | None = None
         """A wait that needs a person. It shows as a pause, but the watching goes on, and may end it."""
-        self.holdup: Holdup | None = None
+        self.interruption_pause: InterruptionPause | None = None
         self.box_in_sight: Rect | None = None
         """The input box or line, if the last look at the window recognised it."""
-        self.epoch = turn.seq
+        self.epoch = context.seq
         self.recommended: float | None = None
         self.awaited: Request[Any] | None = None
         """None once the coroutine has returned."""
-        self.due = turn.now
+        self.due = context.now
         """When that is to be asked for, on the run's clock."""
         self.gesture: tuple[int, int] | None = None
         """The id and epoch of the one gesture that has not been answered."""
@@ -77,7 +77,7 @@ class Run:
 
     @property
     def clock(self) -> float:
-        return (self.halt.at if self.halt else self.turn.now) - self._paused_for
+        return (self.pause_state.at if self.pause_state else self.context.now) - self._paused_for
 
     @property
     def has_focus(self) -> bool:
@@ -91,18 +91,18 @@ class Run:
         return clock + self._paused_for
 
     def emit(self, command: BusMessage) -> None:
-        self.turn.emit(command)
+        self.context.emit(command)
 
     def note(self, phrase: Phrase, level: Level = "info") -> None:
-        self.turn.note(phrase, level)
+        self.context.note(phrase, level)
 
     def pause(self, reason: Phrase) -> None:
         """Until a person has had a look."""
-        self.halt = Halt(self.halt.at if self.halt else self.turn.now, "rule", reason)
+        self.pause_state = PauseState(self.pause_state.at if self.pause_state else self.context.now, "rule", reason)
 
     def resume(self) -> None:
-        self._paused_for += self.turn.now - self.halt.at if self.halt else 0.0
-        self.halt = None
+        self._paused_for += self.context.now - self.pause_state.at if self.pause_state else 0.0
+        self.pause_state = None
         self.disturb()
 
     def missed(self, seconds: float) -> None:
@@ -130,12 +130,12 @@ class Run:
         await self.sleep(0)
 
     @contextmanager
-    def held_up(self, holdup: Holdup) -> Iterator[None]:
-        self.holdup = holdup
+    def held_up(self, interruption_pause: InterruptionPause) -> Iterator[None]:
+        self.interruption_pause = interruption_pause
         try:
             yield
         finally:
-            self.holdup = None
+            self.interruption_pause = None
 
     async def start_again(self) -> None:
         """Inside `undisturbed`: what the steps rest on has gone."""
@@ -181,11 +181,11 @@ class Run:
 
     def catch_up(self) -> bool:
         """Take one step that needs no answer from outside. Returns whether there was one."""
-        if self.halt or self.gesture or self.awaited is None:
+        if self.pause_state or self.gesture or self.awaited is None:
             return False
         if self._is_disturbed:
             self.interrupt(Disturbed())
-        elif isinstance(self.awaited, Sleep) and self.wall_time(self.due) <= self.turn.now:
+        elif isinstance(self.awaited, Sleep) and self.wall_time(self.due) <= self.context.now:
             self.answer(None)
         else:
             return False

@@ -15,16 +15,16 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from engine.geometry import Point, Rect, enclosing
-from engine.locating.choosing import distance, rivals
+from engine.job.screen_rule import ScreenRule
+from engine.locating.best_match import distance, rivals
 from engine.locating.matching import Match
 from engine.phrase import Phrase, say
-from engine.queue import echoes
-from engine.queue.commands import Read, State
-from engine.queue.events import Reading
-from engine.queue.guarding import Guard
+from engine.protocol.commands import Read, State
+from engine.protocol.events import Reading
+from engine.queue import prompt_echo
 from engine.queue.requests import Act, ReadTail
 from engine.queue.run import Run
-from engine.screen_rule import ScreenRule
+from engine.queue.window_guard import WindowGuard
 
 READ_EVERY_S = 1.0
 KEEN_EVERY_S = 0.2
@@ -66,7 +66,7 @@ class Fired(Exception):
 
 
 class ScreenRules:
-    def __init__(self, run: Run, guard: Guard) -> None:
+    def __init__(self, run: Run, guard: WindowGuard) -> None:
         self._run, self._guard = run, guard
         self._tallies = [Tally()] * len(run.job.rules)
         self._restart_wait: Callable[[float], None] | None = None
@@ -90,7 +90,7 @@ class ScreenRules:
     def expect_echo(self, sent: str) -> None:
         self.asked = None
         self._tallies = [
-            replace(tally, dealt=tally.dealt + echoes.is_whole(rule.when_text, sent), lowest=None)
+            replace(tally, dealt=tally.dealt + prompt_echo.is_whole(rule.when_text, sent), lowest=None)
             for rule, tally in zip(self._run.job.rules, self._tallies, strict=True)
         ]
 
@@ -119,7 +119,7 @@ class ScreenRules:
     def _is_listening(self) -> bool:
         run = self._run
         return bool(run.job.rules and self._restart_wait) and not (
-            self._suspended or run.halt or isinstance(run.awaited, Act)
+            self._suspended or run.pause_state or isinstance(run.awaited, Act)
         )
 
     def wake_at(self) -> float:
@@ -131,15 +131,15 @@ class ScreenRules:
     def read(self) -> None:
         """Ask for a reading, if one is due."""
         run, window = self._run, self._guard.window
-        if self.asked or self.wake_at() > run.turn.now:
+        if self.asked or self.wake_at() > run.context.now:
             return
         rules = run.job.rules
         texts = tuple(text for rule in rules for text in (rule.when, rule.click_text or rule.when))
         patterns = tuple(2 * number for number, rule in enumerate(rules) if rule.when_pattern)
         within = window.id if window and not any(rule.region for rule in rules) else 0
         region, guarded = enclosing(map(self._region, rules)), self._guard.adopted is not None
-        run.emit(Read(run.turn.seq, region, texts, within, context=True, guarded=guarded, patterns=patterns))
-        self.asked = (run.turn.seq, run.clock)
+        run.emit(Read(run.context.seq, region, texts, within, context=True, guarded=guarded, patterns=patterns))
+        self.asked = (run.context.seq, run.clock)
 
     def failed(self) -> None:
         self.asked, self.failures, self._due = None, self.failures + 1, self._run.clock + READ_EVERY_S
@@ -154,7 +154,7 @@ class ScreenRules:
             return False
         return self._clear_at >= self._vetting_since
 
-    def hear(self, reading: Reading) -> bool:
+    def on_message(self, reading: Reading) -> bool:
         """Returns whether a rule fired."""
         assert self.asked
         run, asked_at, clock = self._run, self.asked[1], self._run.clock
@@ -192,7 +192,8 @@ class ScreenRules:
             [
                 each
                 for each in found
-                if region.contains(each.box.centre) and not echoes.is_echo(each, text or each.text, run.job, run.index)
+                if region.contains(each.box.centre)
+                and not prompt_echo.is_echo(each, text or each.text, run.job, run.index)
             ]
             for text, found in zip((rule.when_text, rule.click_text or ""), reading.found[2 * number :], strict=False)
         )

@@ -6,9 +6,9 @@ from typing import Literal
 from engine.geometry import monitor_at
 from engine.keys import parse_chord
 from engine.notices.model import PROMPT_CHARS, Tail, TailQuery
-from engine.queue.guarding import Guard
 from engine.queue.requests import ReadTail
 from engine.queue.run import Run
+from engine.queue.window_guard import WindowGuard
 
 _READABLE = re.compile(r"[A-Za-z\u4e00-\u9fff]")
 _FEWEST_READABLE = 4
@@ -21,7 +21,7 @@ def is_readable(text: str) -> bool:
 
 
 class Transcript:
-    def __init__(self, run: Run, guard: Guard) -> None:
+    def __init__(self, run: Run, guard: WindowGuard) -> None:
         self._run, self._guard = run, guard
         self.is_read = run.job.reads_notices
         self.prompt = ""
@@ -44,7 +44,7 @@ class Transcript:
         if not self.is_read:
             return None
         at = self._guard.input
-        scale = monitor_at(at, self._run.turn.monitors).scale
+        scale = monitor_at(at, self._run.context.monitors).scale
         tail = await ReadTail(TailQuery(at, self.prompt, purpose, self.is_terminal, self._run.box_in_sight, scale))
         if not (tail and tail.moving):
             self.last = tail

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
-from engine.failures import Code, Failure
-from engine.files import strict
+from engine.errors import Code, Failure
+from engine.files import validation
 from engine.geometry import Coordinate, Point, Rect
-from engine.job import DEFAULT_THRESHOLD, MAX_MESSAGE_CHARS
+from engine.job.model import DEFAULT_THRESHOLD, MAX_MESSAGE_CHARS
 from engine.keys import Button
 from engine.locating.matching import MAX_TEXT_CHARS, MOST_MATCHES
 from engine.phrase import BadInput, say
@@ -124,7 +124,7 @@ def parse(document: object, kind: type[_Request]) -> _Request:
     try:
         if not isinstance(document, dict):
             raise BadInput(say("A request must be a JSON object."))
-        return strict.parse(_without_nulls(document, 0), kind, table="object")
+        return validation.parse(_without_nulls(document, 0), kind, table="object")
     except BadInput as problem:
         raise Failure(Code.INVALID_REQUEST, problem.phrase) from None
     except UnicodeError:

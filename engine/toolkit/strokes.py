@@ -35,11 +35,11 @@ class KeysUp(_Stroke, frozen=True, tag="keys_up"):
     keys: tuple[str, ...]
 
 
-class Notch(_Stroke, frozen=True, tag="notch"):
+class ScrollNotch(_Stroke, frozen=True, tag="notch"):
     up: bool
 
 
-class Rest(_Stroke, frozen=True, tag="rest"):
+class Wait(_Stroke, frozen=True, tag="rest"):
     seconds: Annotated[float, Meta(ge=0, le=LONGEST_HOLD_S)]
 
 
@@ -53,4 +53,4 @@ class Raise(_Stroke, frozen=True, tag="raise"):
     """Bring the operation's window to the front."""
 
 
-Stroke = Aim | ButtonDown | ButtonUp | KeysDown | KeysUp | Notch | Rest | PasteText | Raise
+Stroke = Aim | ButtonDown | ButtonUp | KeysDown | KeysUp | ScrollNotch | Wait | PasteText | Raise

@@ -9,9 +9,9 @@ from typing import Self
 
 from engine.files.text import unreadable
 from engine.phrase import BadInput, Phrase, say
-from engine.queue.ledger import Ledger
-from ipc import codec
-from ipc.messages import Envelope
+from engine.queue.progress import ProgressTracker
+from ipc.bus import codec
+from ipc.messages.system import Envelope
 from ipc.trace import records
 from ipc.trace.records import Flag, Header
 
@@ -57,12 +57,12 @@ class Trace:
             if entry:
                 yield entry
 
-    def ledger(self) -> Ledger:
-        ledger = Ledger()
+    def tracker(self) -> ProgressTracker:
+        tracker = ProgressTracker()
         for entry in self.read(milestones=True):
             if isinstance(entry, Envelope):
-                ledger.hear(entry.message)
-        return ledger
+                tracker.on_message(entry.message)
+        return tracker
 
     def close(self) -> None:
         self._file.close()

@@ -6,9 +6,9 @@ from enum import IntFlag
 
 from msgspec import Struct
 
-from engine.queue.ledger import MILESTONES
-from ipc import codec
-from ipc.messages import Envelope
+from engine.queue.progress import MILESTONES
+from ipc.bus import codec
+from ipc.messages.system import Envelope
 
 SIGNATURE = b"holdcue trace "
 VERSION = 1

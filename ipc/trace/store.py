@@ -15,11 +15,11 @@ from pathlib import Path
 
 import filelock
 
-from engine.job import Job
+from engine.job.model import Job
 from engine.phrase import BadInput, say
-from engine.queue.ledger import Ledger
-from ipc import codec
-from ipc.home import folder, owner_only, sync_folder
+from engine.queue.progress import ProgressTracker
+from ipc.bus import codec
+from ipc.paths import folder, owner_only, sync_folder
 from ipc.trace.reader import Trace
 from ipc.trace.records import Header
 
@@ -87,16 +87,16 @@ def supersede(path: Path, header: Header) -> None:
             mark_finished(other)
 
 
-def latest_unfinished(origin: str | None = None) -> tuple[Path, Ledger] | None:
+def latest_unfinished(origin: str | None = None) -> tuple[Path, ProgressTracker] | None:
     """Of any job, or of the one from that file."""
     for path in (path for path, header in _headers(unfinished_only=True) if origin in (None, header.origin)):
         with contextlib.suppress(BadInput), lock_held(path), Trace(path) as trace:
-            if (ledger := trace.ledger()).progress.begun and not ledger.progress.complete:
-                return path, ledger
+            if (tracker := trace.tracker()).progress.begun and not tracker.progress.complete:
+                return path, tracker
     return None
 
 
-def run_of(origin: str, content: str) -> tuple[Path, Ledger] | None:
+def run_of(origin: str, content: str) -> tuple[Path, ProgressTracker] | None:
     """The run of a job to go on from. One that was started again and never typed does not hide an earlier one."""
     headers = list(_headers())
     paths = [path for path, header in headers if header.origin == origin]
@@ -104,10 +104,10 @@ def run_of(origin: str, content: str) -> tuple[Path, Ledger] | None:
     found = []
     for path in [path for path in paths if _marker(path).exists()] or paths[:1]:
         with lock_held(path), Trace(path) as trace:
-            ledger = trace.ledger()
-        if ledger.progress.begun:
-            return path, ledger
-        found.append((path, ledger))
+            tracker = trace.tracker()
+        if tracker.progress.begun:
+            return path, tracker
+        found.append((path, tracker))
     return found[0] if found else None
 
 

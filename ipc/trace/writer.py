@@ -9,7 +9,7 @@ from pathlib import Path
 
 from engine.files.text import unreadable
 from engine.phrase import BadInput, say
-from ipc.home import owner_only
+from ipc.paths import owner_only
 from ipc.trace import records
 
 

@@ -3,11 +3,11 @@
 import pytest
 
 from actors.scheduler import Scheduler
-from engine.queue.commands import Finished
-from engine.queue.events import Done, Refused, Stop
-from ipc.messages import Envelope
+from engine.protocol.commands import Finished
+from engine.protocol.events import Done, Refused, Stop
+from ipc.messages.system import Envelope
+from tests.support.scheduler_world import World
 from tests.support.waiting import eventually
-from tests.support.world import World
 
 
 class StoppedInSend:
@@ -16,14 +16,14 @@ class StoppedInSend:
         self.scheduler = Scheduler(self, None)
         for envelope in self.world.tape:
             if envelope.sender != "scheduler":
-                self.scheduler.hear(envelope)
+                self.scheduler.on_message(envelope)
         self.tell(Stop())
 
     def send(self, message):
         self.sent.append(message)
 
     def tell(self, message):
-        self.scheduler.hear(Envelope(self.world.seq + 1, self.world.now, "ui", message))
+        self.scheduler.on_message(Envelope(self.world.seq + 1, self.world.now, "ui", message))
 
     @property
     def finished(self):
@@ -40,4 +40,4 @@ def test_a_stopped_run_ends_only_once_its_send_is_answered(answer):
 
 def test_it_ends_without_an_answer_that_never_comes():
     run = StoppedInSend()
-    eventually(lambda: run.scheduler.tend() and run.finished)
+    eventually(lambda: run.scheduler.on_tick() and run.finished)

@@ -8,12 +8,12 @@ import PIL.Image
 import pytest
 
 from engine.geometry import Rect, Roi
-from engine.loop import checkpoint, repeating
+from engine.loop import checkpoint, repetition
 from engine.loop.messages import Call
 from engine.pixels.layout import layout
 from engine.pixels.measures import Image
-from engine.queue.commands import Probe
-from engine.queue.drift import REACH_PX, THRESHOLD
+from engine.protocol.commands import Probe
+from engine.queue.layout_check import REACH_PX, THRESHOLD
 from tests.support.phone import chromium
 from tools.demo.chat import PracticeChat
 
@@ -116,6 +116,6 @@ def test_loops():
             goal, calls, failing = kind(state.cycle)
             state.calls = [Call("", "terminal", *each) for each in calls]
             state.verified, state.verification = False, usual(failing)[1][1]
-            paused += [state.cycle] * repeating.note_cycle(state, goal, "")
+            paused += [state.cycle] * repetition.note_cycle(state, goal, "")
         print(f"| {name} | {f'After cycle {paused[0]}' if paused else 'No'} |")
         assert paused or "same edits" not in name

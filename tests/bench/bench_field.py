@@ -15,7 +15,7 @@ from tests.field.apps import APPS
 from tests.field.conftest import open_app, pytest_runtest_makereport  # noqa: F401
 from tests.field.model import Reply
 from tests.support.cpu import spent
-from tools.programs import running
+from tools.child_program import running
 
 PROMPTS = 30
 TOPICS = ("queues", "sets", "parsers", "caches", "threads", "sockets")

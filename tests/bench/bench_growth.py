@@ -8,20 +8,20 @@ from typing import NamedTuple
 
 import pytest
 
-from engine.job import Timing
-from engine.queue.commands import State
-from engine.queue.events import Stop
-from ipc.messages import Halted
+from engine.job.model import Timing
+from engine.protocol.commands import State
+from engine.protocol.events import Stop
+from ipc.messages.system import InputHalted
 from ipc.trace.reader import Trace
 from tests.support.agent import Agent
-from tests.support.tapes import write_trace
+from tests.support.scheduler_world import World
+from tests.support.trace_files import write_trace
 from tests.support.waiting import eventually
-from tests.support.world import World
-from tools import control
-from tools.replay.comparing import compare
+from tools.replay.compare import compare
+from tools.run import control
+from ui.i18n import Translator
 from ui.report.page import render
-from ui.report.story import read_story
-from ui.words import Words
+from ui.report.run_summary import read_summary
 
 pytestmark = pytest.mark.timeout(7200)
 
@@ -107,8 +107,8 @@ def test_ten_times_as_much(record_property, tmp_path):
         with Trace(path) as trace:
             return {
                 "replay": cost(lambda: compare(trace)),
-                "the report": cost(lambda: render(read_story(trace), Words("en"))),
-                "`--continue`": cost(trace.ledger),
+                "the report": cost(lambda: render(read_summary(trace), Translator("en"))),
+                "`--continue`": cost(trace.tracker),
             }
 
     def tell(count):
@@ -118,7 +118,7 @@ def test_ten_times_as_much(record_property, tmp_path):
                 began = time.perf_counter()
                 links[0].send(Stop())
                 for link in links:
-                    link.until(lambda message: isinstance(message, Halted))
+                    link.until(lambda message: isinstance(message, InputHalted))
                 times.append(time.perf_counter() - began)
         return statistics.median(times)
 

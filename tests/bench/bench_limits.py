@@ -13,12 +13,12 @@ import psutil
 import pytest
 import zmq
 
-from engine.job import Timing
-from ipc.connection import find_run
+from engine.job.model import Timing
+from ipc.discovery import find_run
 from ipc.trace import records
 from tests.support.phone import Remote
 from tests.support.product import COMMAND, status
-from tests.support.tapes import trace_bytes
+from tests.support.trace_files import trace_bytes
 
 MB, GB, CPU_S = 2**20, 2**30, 30
 QUEUE, CASE, TEMPLATE = ("check",), ("contract", "check"), ("loop", "check")

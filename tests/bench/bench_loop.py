@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from tests.support.looping import causes
+from tests.support.dev_loop import causes
 from tests.support.model import plan, reflection, shell
 from tests.support.product import Product
 

@@ -1,6 +1,7 @@
 """200 ordinary replies on the real apps: how many pause a run, and what reading them costs.
 
-The replies were written with no sight of the code that reads them. Tune it on tests/engine/replies.toml, not on these.
+The replies were written with no sight of the code that reads them.
+Tune it on tests/engine/notices/replies.toml, not on these.
 
 Run: pytest -n 2 tests/bench/bench_replies.py
 """

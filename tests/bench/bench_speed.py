@@ -21,26 +21,26 @@ from PIL import ImageChops, ImageGrab, ImageStat
 from actors import desktop
 from engine.files import jobs
 from engine.geometry import Point, Roi
-from engine.job import Hold, Job, Timing
+from engine.job.model import Hold, Job, Timing
+from engine.job.target import Target
 from engine.pixels.measures import Image, grey_diff
-from engine.queue.commands import Capture, Probe, Sample, State
-from engine.queue.events import Stop
-from engine.target import Target
-from ipc import lending
-from ipc.asks import Called, Operate, Operated
-from ipc.connection import live_runs
-from ipc.messages import Envelope, Halted, Ping, Pong, Screenshot, Shot
+from engine.protocol.commands import Capture, Probe, Sample, State
+from engine.protocol.events import Stop
+from ipc import shared_frames
+from ipc.discovery import live_runs
+from ipc.messages.system import Envelope, InputHalted, Ping, Pong, Screenshot, Shot
+from ipc.messages.tools import Operate, Operated, ToolCalled
 from ipc.trace import store
 from ipc.trace.reader import Trace
 from tests.support.agent import Agent, page, received
 from tests.support.cpu import spent
-from tests.support.needs import installed
 from tests.support.product import COMMAND, command
-from tests.support.tapes import write_trace
+from tests.support.programs import installed
+from tests.support.scheduler_world import World
+from tests.support.trace_files import write_trace
 from tests.support.waiting import eventually
-from tests.support.world import World
-from tools import control
-from tools.replay.comparing import compare
+from tools.replay.compare import compare
+from tools.run import control
 
 pytestmark = pytest.mark.timeout(900)
 PAGE = Path(__file__).parents[1] / "support/pages/busy.html"
@@ -164,7 +164,7 @@ def test_what_a_sample_is_made_of(showing, record_property):
     with showing(1920, 1080), mss.MSS() as camera, Agent() as agent:
         agent.does("wait", ms=0)
         with control.joined(None) as link:
-            windows, lender = desktop.current().windows(), lending.Lender(2)
+            windows, lender = desktop.current().windows(), shared_frames.FrameWriter(2)
             for width, height in ((400, 300), (1920, 1080)):
                 box, size = (0, 0, width, height), f"{width}×{height}"
                 raw = camera.grab(box).raw
@@ -238,7 +238,7 @@ def test_click(showing, screen, versus, record_property):
             [installed("PyAutoGUI", "pyautogui/bin/python"), "-c", script], capture_output=True, check=True
         )
         versus(f"`operate` click, none lost, {screen}", ours, "PyAutoGUI", list(map(float, said.stdout.split()[-40:])))
-    called, operate, operated = stamps(Called, Operate, Operated)
+    called, operate, operated = stamps(ToolCalled, Operate, Operated)
     parts = {"Claiming the mouse": operate - called, "Guard, move, press and release": operated - operate}
     parts["The pipe, catching up, and the answer"] = ours - (operated - called)[1:]
     for name, times in parts.items():
@@ -280,13 +280,15 @@ def test_text(showing, screen, versus):
 def test_stop(showing, alone):
     def acknowledged(link):
         link.send(Stop())
-        link.until(lambda message: isinstance(message, Halted))
+        link.until(lambda message: isinstance(message, InputHalted))
 
     def flow():
         with control.joined(None) as link:
             while not over.is_set():
                 link.send(Screenshot(7, borrows=True))
-                frames.append(len(lending.take(link.until(lambda message: isinstance(message, Shot)).message.loan)))
+                frames.append(
+                    len(shared_frames.take(link.until(lambda message: isinstance(message, Shot)).message.loan))
+                )
 
     over, frames = threading.Event(), []
     with showing(3840, 2160), Agent() as agent:
@@ -346,7 +348,7 @@ def test_launch_and_stop(chat, start, alone):
         ready.append(time.monotonic() - began)
         with control.joined(None) as link:
             began, stop = time.monotonic(), subprocess.Popen([*COMMAND, "stop"], stdout=subprocess.DEVNULL)
-            link.until(lambda message: isinstance(message, Halted))
+            link.until(lambda message: isinstance(message, InputHalted))
             stopped.append(time.monotonic() - began)
         assert stop.wait() == 0 and product.exit_code() == 3
     alone("Launch to ready", f"p50 {statistics.median(ready):.2f} s")

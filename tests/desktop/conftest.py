@@ -12,7 +12,7 @@ from engine.geometry import Rect
 from tests.support.mac import DISPLAYS, Mac
 from tests.support.waiting import LIMIT_S
 from tools.desktops.xvfb import virtual_display
-from tools.doctor.practice import PracticeWindow
+from tools.doctor.practice_client import PracticeWindow
 
 
 def forget_macos():

@@ -8,21 +8,22 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from actors import desktop, holding
-from actors.actor import Kit
-from actors.input import Input
-from actors.sampler import Sampler
+from actors import desktop
+from actors.base import ActorContext
+from actors.input import held_keys
+from actors.input.main import Input
+from actors.sampler.main import Sampler
 from engine.geometry import Point, Roi
 from engine.guard import objection
+from engine.job.target import Identity
 from engine.pixels.measures import Image, extent
-from engine.queue.commands import Adopted, Capture, Click, Copy, Finished, Gesture, Paste, Probe
-from engine.queue.events import Done, Refused
-from engine.target import Identity
-from ipc import lending
-from ipc.fence import Fence
-from ipc.messages import Envelope
+from engine.protocol.commands import Capture, Click, Copy, Finished, Gesture, Paste, Probe, WindowAdopted
+from engine.protocol.events import Done, Refused
+from ipc import shared_frames
+from ipc.bus.fence import Fence
+from ipc.messages.system import Envelope
 from tests.support.waiting import eventually
-from tools.doctor import pad
+from tools.doctor import practice_window
 
 TEXT = "第一行 🙂\nsecond line"
 PIXELS = bytes(range(256)) * 4096
@@ -42,12 +43,12 @@ NOT_TEXT = {
 def actor(kind):
     """A function that tells the actor something, and gives its last answer."""
     said = []
-    kit = Kit(ctypes.c_int64(), Fence(ctypes.c_int64()), (ctypes.c_int64 * holding.MOST_HELD)(), "")
-    made = kind(SimpleNamespace(send=lambda *parts: said.append(parts)), kit)
+    context = ActorContext(ctypes.c_int64(), Fence(ctypes.c_int64()), (ctypes.c_int64 * held_keys.MOST_HELD)(), "")
+    made = kind(SimpleNamespace(send=lambda *parts: said.append(parts)), context)
 
     def tell(message):
         said.append((None,))
-        made.hear(Envelope(1, 0.0, "", message))
+        made.on_message(Envelope(1, 0.0, "", message))
         return said[-1]
 
     return tell
@@ -74,35 +75,35 @@ def test_the_machine_is_fit_and_its_monitors_are_listed(system):
 
 def test_on_each_monitor_capture_sees_a_window_clicks_land_on_the_pixel_and_a_paste_arrives(system):
     for origin in corners(system):
-        window, hands, eyes = system.open(origin, "pad"), actor(Input), actor(Sampler)
+        window, input_device, eyes = system.open(origin, "pad"), actor(Input), actor(Sampler)
 
         def marker(window=window, eyes=eyes):
             frame, pixels = eyes(Capture(1, Probe(Roi.of(window.place))))
-            scale, pixels = frame.width // window.place.width, lending.take(frame.loan) if frame.loan else pixels
+            scale, pixels = frame.width // window.place.width, shared_frames.take(frame.loan) if frame.loan else pixels
             rgb = Image.from_bytes(pixels, frame.width, frame.height).bgra[::scale, ::scale, 2::-1]
-            return extent(np.abs(rgb.astype(int) - pad.MARKER_RGB).max(axis=2) < 60)
+            return extent(np.abs(rgb.astype(int) - practice_window.MARKER_RGB).max(axis=2) < 60)
 
-        eventually(lambda: marker() == pad.MARKER, lambda: f"the marker, which is at {marker()}")
-        aims = [Point(origin.x + 3, origin.y + 2), window.at(pad.BOX).centre]
+        eventually(lambda: marker() == practice_window.MARKER, lambda: f"the marker, which is at {marker()}")
+        aims = [Point(origin.x + 3, origin.y + 2), window.at(practice_window.BOX).centre]
         for aim in aims:
-            assert hands(Gesture(1, 1, 1, "focus", Click(aim))) == (Done(1),)
+            assert input_device(Gesture(1, 1, 1, "focus", Click(aim))) == (Done(1),)
             eventually(
                 lambda window=window, aim=aim: aim in window.clicks, lambda w=window: f"a click, after {w.clicks}"
             )
         assert window.clicks == aims and system.back_end.windows().pointer() == aims[-1]
-        assert hands(Gesture(2, 1, 1, "copy", Copy(TEXT))) == (Done(2),)
-        assert hands(Gesture(3, 1, 1, "paste", Paste())) == (Done(3),)
+        assert input_device(Gesture(2, 1, 1, "copy", Copy(TEXT))) == (Done(2),)
+        assert input_device(Gesture(3, 1, 1, "paste", Paste())) == (Done(3),)
         eventually(lambda window=window: window.text == TEXT, lambda window=window: f"the paste in {window.text!r}")
         window.close()
 
 
 def test_the_guard_sees_a_cover_the_focus_and_a_closed_window(system):
-    windows, origin, hands = system.back_end.windows(), corners(system)[0], actor(Input)
+    windows, origin, input_device = system.back_end.windows(), corners(system)[0], actor(Input)
     first = system.open(origin, "first")
     (marked,) = eventually(lambda: windows.titled("first"))
     inside = first.place.centre
     assert marked.content == first.place and marked.pid and windows.under([inside, origin]) == (marked,)
-    hands(Adopted(identity := Identity.of(marked), (inside,)))
+    input_device(WindowAdopted(identity := Identity.of(marked), (inside,)))
 
     def reason():
         return str(objection(identity, desktop.sight_of(windows, [inside], marked.id, focus=False)))
@@ -110,7 +111,10 @@ def test_the_guard_sees_a_cover_the_focus_and_a_closed_window(system):
     second = system.open(Point(origin.x + 30, origin.y + 30), "second")
     eventually(lambda: 'covered by "second"' in reason(), reason)
     assert [each.title for each in windows.showing() if each.title in ("first", "second")] == ["second", "first"]
-    assert isinstance(hands(Gesture(1, 1, 1, "focus", Click(inside), guarded=True))[0], Refused) and not second.clicks
+    assert (
+        isinstance(input_device(Gesture(1, 1, 1, "focus", Click(inside), guarded=True))[0], Refused)
+        and not second.clicks
+    )
     windows.activate(marked.id)
     eventually(lambda: windows.focused() == marked.id and reason() == "None", reason)
     first.close()
@@ -128,45 +132,45 @@ def test_the_clipboard_keeps_text_exactly(system):
 
 @pytest.mark.parametrize("what", ["image", "files"])
 def test_an_image_or_files_come_back_to_the_clipboard(system, what):
-    clipboard, hands = system.back_end.clipboard(), actor(Input)
+    clipboard, input_device = system.back_end.clipboard(), actor(Input)
     clipboard.restore(theirs := NOT_TEXT[system.back_end.__name__.rpartition(".")[2]][what])
     eventually(lambda: clipboard.save() == theirs, lambda: str(clipboard.save())[:300])
-    assert hands(Gesture(1, 1, 1, "copy", Copy(TEXT))) == (Done(1),) and clipboard.read() == TEXT
-    hands(Finished("completed"))
+    assert input_device(Gesture(1, 1, 1, "copy", Copy(TEXT))) == (Done(1),) and clipboard.read() == TEXT
+    input_device(Finished("completed"))
     eventually(lambda: clipboard.save() == theirs, lambda: str(clipboard.save())[:300])
 
 
 def test_anothers_press_or_move_holds_a_gesture_back_and_our_own_do_not(system):
-    window, hands, person = system.open(corners(system)[0], "pad"), actor(Input), system.back_end.hands()
-    click = Gesture(1, 1, 1, "send", Click(window.at(pad.BOX).centre))
+    window, input_device, person = system.open(corners(system)[0], "pad"), actor(Input), system.back_end.input_device()
+    click = Gesture(1, 1, 1, "send", Click(window.at(practice_window.BOX).centre))
     for gesture in (click, Gesture(1, 1, 1, "copy", Copy("a")), Gesture(1, 1, 1, "paste", Paste()), click):
-        assert hands(gesture) == (Done(1),)
+        assert input_device(gesture) == (Done(1),)
 
     def strikes():  # Again and again, since on Windows the first may pass for the end of ours.
         person.press(code := person.key_code("right"))
         person.release(code)
-        return hands(Gesture(1, 1, 1, "copy", Copy("a"))) == (Refused(1, person="typing"),)
+        return input_device(Gesture(1, 1, 1, "copy", Copy("a"))) == (Refused(1, person="typing"),)
 
     eventually(strikes)
-    eventually(lambda: hands(click) == (Done(1),))
+    eventually(lambda: input_device(click) == (Done(1),))
     person.move(elsewhere := window.place.centre.moved(7, 7))
     eventually(lambda: system.back_end.windows().pointer() == elsewhere)
-    assert hands(click) == (Refused(1, person="moving"),)
-    eventually(lambda: hands(click) == (Done(1),))
+    assert input_device(click) == (Refused(1, person="moving"),)
+    eventually(lambda: input_device(click) == (Done(1),))
 
 
 def test_the_hotkey_is_heard_only_with_its_modifiers(system):
     system.open(corners(system)[0], "pad")
-    heard, hands = threading.Event(), system.back_end.hands()
+    heard, input_device = threading.Event(), system.back_end.input_device()
     listener = system.back_end.listen(("ctrl", "shift", "f9"), heard.set)
-    codes = [hands.key_code(name) for name in ("ctrl", "shift", "f9")]
+    codes = [input_device.key_code(name) for name in ("ctrl", "shift", "f9")]
 
     def strike(keys):
         for code in keys:
-            hands.press(code)
+            input_device.press(code)
         heard.wait(0.2)
         for code in reversed(keys):
-            hands.release(code)
+            input_device.release(code)
         return heard.is_set()
 
     assert not strike(codes[1:])
@@ -176,7 +180,7 @@ def test_the_hotkey_is_heard_only_with_its_modifiers(system):
 
 
 def test_the_session_can_be_kept_awake_and_notified_of_any_text(system):
-    session = system.back_end.session()
+    session = system.back_end.open_session()
     for wanted in (True, True, False):
         session.keep_awake(wanted)
     taken = session.notify("holdcue 已暂停", '<b>"$(x)" 🙂' * 100)

@@ -8,7 +8,7 @@ from actors import desktop
 from engine.geometry import Point, Rect
 from engine.phrase import BadInput, Problem
 from tools.doctor import checks
-from tools.launch import launch
+from tools.run.launch import launch
 
 
 def test_work_areas_are_turned_the_right_way_up(mac):
@@ -24,9 +24,9 @@ def test_neither_the_docks_screen_wide_window_nor_the_desktop_is_a_target(mac):
 
 @pytest.mark.parametrize(("layout", "code"), [("us", 9), ("dvorak", 47), ("russian", 9)])
 def test_v_is_found_on_any_layout_and_is_never_a(mac, layout, code):
-    hands = desktop.current().hands()
+    input_device = desktop.current().input_device()
     mac.layout = layout
-    assert [hands.key_code(name) for name in hands.paste_chord] == [55, code]
+    assert [input_device.key_code(name) for name in input_device.paste_chord] == [55, code]
 
 
 def test_a_run_is_refused_without_permissions_naming_the_app_and_opening_the_pane(mac):
@@ -42,9 +42,9 @@ def test_a_run_is_refused_without_permissions_naming_the_app_and_opening_the_pan
 
 
 def test_input_that_macos_would_drop_is_an_error(mac):
-    hands, mac.trusted = desktop.current().hands(), False
+    input_device, mac.trusted = desktop.current().input_device(), False
     with pytest.raises(Problem, match="Accessibility"):
-        hands.press(hands.button_code())
+        input_device.press(input_device.button_code())
 
 
 def test_the_lock_is_seen(mac):
@@ -54,7 +54,7 @@ def test_the_lock_is_seen(mac):
 
 def test_app_nap_and_sleep_are_held_off_and_a_notifications_words_are_not_script(mac):
     desktop.current().prepare_process()
-    session = desktop.current().session()
+    session = desktop.current().open_session()
     session.keep_awake(True)
     assert mac.activities == [0xEFFFFF, 0xFFFFFF | 1 << 40]
     session.notify("title", text := '" & do shell script "x')
@@ -63,22 +63,22 @@ def test_app_nap_and_sleep_are_held_off_and_a_notifications_words_are_not_script
 
 
 def test_arrows_carry_the_flags_of_a_real_keyboard_and_do_not_pass_them_on(mac):
-    hands = desktop.current().hands()
+    input_device = desktop.current().input_device()
     for name in ("ctrl", "left", "a"):
-        hands.press(hands.key_code(name))
+        input_device.press(input_device.key_code(name))
     assert [event.flags >> 16 for event in mac.posted] == [0x04, 0xA4, 0x04]
 
 
 def test_a_double_click_counts_a_drag_drags_and_the_wheel_turns(mac):
-    hands = desktop.current().hands()
+    input_device = desktop.current().input_device()
     for nth in (1, 2):
-        hands.press(left := hands.button_code(), nth)
-        hands.release(left)
-    hands.move(Point(10, 10))
-    hands.press(middle := hands.button_code("middle"))
-    hands.move(Point(30, 15))
-    hands.release(middle)
-    hands.scroll(up=False)
+        input_device.press(left := input_device.button_code(), nth)
+        input_device.release(left)
+    input_device.move(Point(10, 10))
+    input_device.press(middle := input_device.button_code("middle"))
+    input_device.move(Point(30, 15))
+    input_device.release(middle)
+    input_device.scroll(up=False)
     *mouse, wheel = mac.posted
     assert [event.kind for event in mouse] == [1, 2, 1, 2, 5, 25, 27, 26] and wheel.lines < 0
     assert [event.fields[1] for event in mouse[:4]] == [1, 1, 2, 2] and mouse[6].fields == {4: 20, 5: 5}

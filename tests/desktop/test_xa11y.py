@@ -6,7 +6,7 @@ from types import SimpleNamespace as Space
 import pytest
 
 from actors.desktop import NoAnswer
-from actors.reading import trees
+from actors.locator import accessibility
 from engine.geometry import Rect, Window
 from engine.locating.elements import Query
 
@@ -50,7 +50,7 @@ def tree(monkeypatch):
 
 
 def found(tree, **query):
-    return [(each.name, each.box) for _, each in trees.search(tree.system, WINDOW, Query(**query)).found]
+    return [(each.name, each.box) for _, each in accessibility.search(tree.system, WINDOW, Query(**query)).found]
 
 
 def test_an_element_is_found_by_its_id_or_path_and_placed_in_pixels(tree):
@@ -67,7 +67,7 @@ def test_one_that_is_scrolled_out_of_its_parent_has_no_place(tree):
 def test_nothing_is_pressed_or_set_once_the_check_refuses(tree):
     done, (send, _) = [], tree.window.children()[0].children()
     send.press, send.focus, send.set_value = lambda: done.append("press"), lambda: done.append("focus"), done.append
-    node = trees.search(tree.system, WINDOW, Query(name="Send")).found[0][0]
+    node = accessibility.search(tree.system, WINDOW, Query(name="Send")).found[0][0]
 
     def refuse():
         raise InterruptedError
@@ -81,6 +81,6 @@ def test_nothing_is_pressed_or_set_once_the_check_refuses(tree):
 
 def test_an_endless_tree_is_given_up_and_a_missing_one_is_no_answer(tree):
     tree.window.children = lambda: [tree.window]
-    assert not trees.search(tree.system, WINDOW, Query(name="Send")).complete
+    assert not accessibility.search(tree.system, WINDOW, Query(name="Send")).complete
     with pytest.raises(NoAnswer):
         tree.system.windows_of(71)

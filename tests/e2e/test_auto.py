@@ -4,11 +4,11 @@ import pytest
 from msgspec import structs
 
 from actors import desktop
-from engine.job import Timing
-from engine.target import Identity, Target
+from engine.job.model import Timing
+from engine.job.target import Identity, Target
 from tests.support import screen
 from tests.support.behaviours import mixture, try_queue
-from tests.support.intruder import Intruder
+from tests.support.other_window import Intruder
 from tests.support.panel import await_overlay, point_at
 from tests.support.product import command, status
 from tests.support.screen import xdotool

@@ -11,10 +11,10 @@ import pytest
 from msgspec import structs
 
 from engine.geometry import Point
-from engine.job import Timing
+from engine.job.model import Timing
 from tests.support import screen
 from tests.support.product import COMMAND, command, status
-from tools.demo.show import PROMPTS
+from tools.demo.run import PROMPTS
 
 
 def assert_refused(product, cause, code=2):

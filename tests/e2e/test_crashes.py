@@ -10,7 +10,7 @@ import time
 import psutil
 import pytest
 
-from engine.job import Timing
+from engine.job.model import Timing
 from tests.support import screen
 from tests.support.product import command
 from tests.support.waiting import LIMIT_S, eventually

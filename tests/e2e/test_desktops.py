@@ -15,7 +15,7 @@ import pytest
 
 from engine.files import jobs
 from engine.geometry import Rect
-from engine.job import Hold, Job
+from engine.job.model import Hold, Job
 from engine.pixels.measures import Image
 from tests.support.accessible import GTK_APP
 from tests.support.cases import run_cases, write
@@ -23,10 +23,10 @@ from tests.support.chat import QUICK
 from tests.support.phone import Remote
 from tests.support.product import command
 from tests.support.waiting import LIMIT_S, eventually
+from tools.child_program import running
 from tools.demo.browser import FLAGS, find_browser
 from tools.demo.chat import PracticeChat
 from tools.demo.locate import find_target
-from tools.programs import running
 
 pytestmark = pytest.mark.timeout(400)
 

@@ -7,7 +7,7 @@ import sys
 import psutil
 import pytest
 
-from engine.job import Timing
+from engine.job.model import Timing
 from tests.support.product import command
 from tests.support.waiting import LIMIT_S, eventually
 

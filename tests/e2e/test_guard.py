@@ -8,9 +8,9 @@ from Xlib import X
 from Xlib.display import Display
 
 from engine.geometry import Rect
-from engine.job import Timing
-from engine.target import Identity
-from tests.support.intruder import Intruder
+from engine.job.model import Timing
+from engine.job.target import Identity
+from tests.support.other_window import Intruder
 from tests.support.product import command, status
 from tests.support.screen import xdotool
 from tests.support.waiting import eventually

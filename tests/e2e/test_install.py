@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.needs import installed
+from tests.support.programs import installed
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("actors", "engine", "ipc", "tools", "ui")

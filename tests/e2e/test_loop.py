@@ -10,16 +10,16 @@ import threading
 import psutil
 import pytest
 
-from ipc.connection import live_runs
+from ipc.discovery import live_runs
 from tests.support import screen
 from tests.support.agent import EXAMPLES, page, received
-from tests.support.looping import VERIFY, causes, git, logs, mend
+from tests.support.dev_loop import VERIFY, causes, git, logs, mend
 from tests.support.model import KEY, plan, shell
-from tests.support.needs import installed
 from tests.support.product import command, status
+from tests.support.programs import installed
 from tests.support.vscode import listening
 from tests.support.waiting import LIMIT_S, eventually
-from tools.programs import running
+from tools.child_program import running
 
 pytestmark = pytest.mark.timeout(400)
 PATIENCE_S = 4 * LIMIT_S

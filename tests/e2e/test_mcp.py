@@ -9,12 +9,12 @@ import jsonschema
 import pytest
 from PIL import Image
 
-from ipc.connection import live_runs
+from ipc.discovery import live_runs
 from tests.support import screen
 from tests.support.agent import EXAMPLES, Agent, code_of, page, received
 from tests.support.cases import write
-from tests.support.needs import installed
 from tests.support.product import COMMAND, command
+from tests.support.programs import installed
 from tests.support.waiting import eventually
 
 

@@ -3,7 +3,7 @@
 import pytest
 from msgspec import structs
 
-from engine.target import Identity, Target
+from engine.job.target import Identity, Target
 from tests.support.product import command, status
 from tests.support.tabs import two_tabs
 from tests.support.waiting import eventually

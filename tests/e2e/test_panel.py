@@ -6,7 +6,7 @@ from Xlib.display import Display
 
 from engine.files import jobs
 from engine.geometry import Point, Rect
-from engine.job import Timing
+from engine.job.model import Timing
 from tests.support import screen
 from tests.support.panel import open_overlay, point_at
 from tests.support.product import status

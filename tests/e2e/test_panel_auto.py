@@ -4,7 +4,7 @@ import json
 
 from engine.files import jobs
 from engine.geometry import Point
-from engine.screen_rule import ScreenRule
+from engine.job.screen_rule import ScreenRule
 from tests.support import screen
 from tests.support.panel import await_overlay, open_overlay, paste_messages, point_at
 from tests.support.screen import xdotool

@@ -5,16 +5,16 @@ import time
 
 from engine.files import jobs
 from engine.geometry import Point, Rect, Roi
-from engine.job import Hold, Job
+from engine.job.model import Hold, Job
+from engine.job.screen_rule import MOST_RULES, ScreenRule
+from engine.job.target import Target
 from engine.phrase import Phrase, say
-from engine.queue.commands import Finished, Started, State, Status, Troubles
-from engine.queue.events import Resume
-from engine.screen_rule import MOST_RULES, ScreenRule
-from engine.target import Target
-from ipc.home import wordings_file
+from engine.protocol.commands import Finished, Started, State, Status, Troubles
+from engine.protocol.events import Resume
+from ipc.paths import wordings_file
 from tests.support.bus import expect
 from tests.support.panel import paste_messages
-from tests.support.staged import staged
+from tests.support.staged_hub import staged
 from tests.support.waiting import eventually
 
 

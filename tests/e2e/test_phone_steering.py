@@ -6,14 +6,14 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from engine.job import Hold, Job
+from engine.job.model import Hold, Job
 from engine.phrase import say
-from engine.queue.commands import Finished, Started, State, Status, Troubles
-from engine.queue.events import Resume
+from engine.protocol.commands import Finished, Started, State, Status, Troubles
+from engine.protocol.events import Resume
 from tests.support import bus as buses
 from tests.support.phone import Remote, confirm, phone
 from tests.support.product import command, status
-from tests.support.staged import staged
+from tests.support.staged_hub import staged
 from tests.support.waiting import eventually
 
 READY = {"rule": "ready", "hold_s": 0.4, "start_timeout_s": 4.0}

@@ -10,12 +10,12 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from engine.geometry import Point
-from ipc.messages import Envelope, WindowPicture
+from ipc.messages.system import Envelope, WindowPicture
 from ipc.trace.reader import Trace
 from tests.support import screen
 from tests.support.phone import chromium
 from tests.support.product import command, status
-from tests.support.stories import rough_night
+from tests.support.scripted_runs import rough_night
 
 READY = {"rule": "ready", "hold_s": 0.4, "start_timeout_s": 2.0}
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.job import Timing
+from engine.job.model import Timing
 from tests.support import screen
 from tests.support.behaviours import mixture, try_queue
 from tests.support.product import command, status

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from engine.files import jobs
-from engine.screen_rule import ScreenRule
+from engine.job.screen_rule import ScreenRule
 from tests.support.product import command, status
 from tests.support.waiting import eventually
 

@@ -7,16 +7,17 @@ import time
 from Xlib import X
 from Xlib.display import Display
 
-from actors import holding, spawn
-from actors.actor import Kit
+from actors import spawn
+from actors.base import ActorContext
 from actors.desktop.own_input import OwnInput
-from actors.processes import ACTORS
+from actors.input import held_keys
+from actors.process_table import ACTORS
 from engine.geometry import Point
-from engine.queue.commands import Click, Gesture
-from engine.queue.events import Done, Refused, Resume, Stop
-from ipc.fence import Fence
-from ipc.messages import Halted, Hello
-from ipc.routes import Role
+from engine.protocol.commands import Click, Gesture
+from engine.protocol.events import Done, Refused, Resume, Stop
+from ipc.bus.fence import Fence
+from ipc.bus.routes import Role
+from ipc.messages.system import Hello, InputHalted
 from tests.support import screen
 from tests.support.bus import Bus, expect
 from tests.support.waiting import eventually
@@ -51,9 +52,11 @@ def test_no_gesture_begins_after_the_fence(own_display):
     chance, cell = random.Random(5), spawn.shared_integer()
     bus = Bus(witness := Witness(cell))
     own_input = OwnInput(spawn.shared_integers(OwnInput.CELLS))
-    kit = Kit(spawn.shared_integer(), Fence(cell), spawn.shared_integers(holding.MOST_HELD), "", own_input)
+    context = ActorContext(
+        spawn.shared_integer(), Fence(cell), spawn.shared_integers(held_keys.MOST_HELD), "", own_input
+    )
     spec = next(spec for spec in ACTORS if spec.role is Role.INPUT)
-    hands = spawn.Child(spec, bus.hub.ticket(Role.INPUT), (kit,), lambda: None)
+    input_device = spawn.Child(spec, bus.hub.credentials(Role.INPUT), (context,), lambda: None)
     try:
         eventually(lambda: bus.of(Hello))
         ui, scheduler = bus.join(Role.UI), bus.join(Role.SCHEDULER)
@@ -66,7 +69,7 @@ def test_no_gesture_begins_after_the_fence(own_display):
                 scheduler.send(Gesture(number, epoch, 1, "send", Click(Point(50, 50))))
             time.sleep(chance.uniform(0, 0.006))
             ui.send(Stop())
-            expect(ui, Halted)
+            expect(ui, InputHalted)
             at_halt = witness.presses()
             ui.send(Resume())  # It must revive nothing.
             done = [isinstance(expect(scheduler, Done | Refused).message, Done) for _ in range(STREAM)]
@@ -75,11 +78,11 @@ def test_no_gesture_begins_after_the_fence(own_display):
             assert at_halt - witness.at_fence <= 1  # The one that was under way
             cut_short += 0 < sum(done) < STREAM
             ui.send(Stop())
-            expect(ui, Halted)
+            expect(ui, InputHalted)
             expect(scheduler, Stop)
             list(scheduler.drain())
         assert cut_short > 10 and screen.keys_down() == []
         print(f"\n{cut_short} of 1000 Stops landed inside the stream")
     finally:
-        hands.kill()
+        input_device.kill()
         bus.close()

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from engine.geometry import Rect
-from ipc.connection import live_runs
+from ipc.discovery import live_runs
 from tests.support import screen
 from tests.support.accessible import CHROMIUM_FLAG, GtkApp
 from tests.support.agent import EXAMPLES, Agent, code_of, once, page, received

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from engine.job import Timing
-from tests.support.intruder import Intruder
+from engine.job.model import Timing
+from tests.support.other_window import Intruder
 from tests.support.product import command
 from tests.support.screen import xdotool
 from tests.support.waiting import eventually

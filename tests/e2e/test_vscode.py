@@ -4,8 +4,8 @@ import pytest
 
 from engine.files import jobs
 from engine.geometry import Point, Rect, Roi
-from engine.job import Hold, Job, Timing
-from engine.target import Target
+from engine.job.model import Hold, Job, Timing
+from engine.job.target import Target
 from tests.support.agent import Agent
 from tests.support.vscode import vs_code
 from tests.support.waiting import eventually

@@ -11,11 +11,8 @@ MAIN_JOB = "tests/windows/test_main_job.py"
 CONTRACTS = "tests/windows/test_contracts.py"
 PANEL = "scale or chinese"
 # These read or write files. The rest of tests/engine is pure logic.
-ENGINE_FILES = [
-    f"tests/engine/test_{name}.py"
-    for name in ("app_logs", "contracts", "exporting", "job_files", "loop", "prompt_files", "screen_rules", "template")
-]
-PURE = ["tests/ipc/test_fuzz.py", "tests/ui/test_entries.py", "tests/desktop/test_macos.py"]
+ENGINE_FILES = [f"tests/engine/{name}" for name in ("files", "contract", "loop", "queue/test_screen_rules.py")]
+PURE = ["tests/ipc/test_fuzz.py", "tests/ui/panel/test_entries.py", "tests/desktop/test_macos.py"]
 
 
 def part(name, *arguments, without=(), dpi=96, limit_s=400, full=False):

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.guard import PageTerms
-from engine.page_check import SETTLE_S, Glimpse, PageCheck, Verdict, title_key
+from engine.page_check import SETTLE_S, PageCheck, PageSample, Verdict, title_key
 
 FURNITURE = frozenset(range(12))
 CHAT, MAIL = "A chat - Browser", "Inbox - Browser"
@@ -24,7 +24,7 @@ class Page:
 
     def look(self, title, picture, after_s=1.0, focused=True):
         self.now += after_s
-        return self.check.look(Glimpse(self.now, title, picture, focused))
+        return self.check.look(PageSample(self.now, title, picture, focused))
 
     def shows(self, title, picture, after_s=1.0, focused=True):
         verdict = self.look(title, picture, after_s, focused)

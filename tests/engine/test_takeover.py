@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import takeover
-from engine.queue import events
-from engine.queue.commands import Gesture, State
+from engine.protocol import events
+from engine.protocol.commands import Gesture, State
 from engine.takeover import Acknowledged, Ended, HandBack, Paused, TakeOver
-from tests.support.world import World
+from tests.support.scheduler_world import World
 
 
 class Bus:
@@ -24,7 +24,7 @@ class Bus:
         self.seq += 1
         return self.seq
 
-    def hear(self, event):
+    def on_message(self, event):
         self.state, effect = takeover.step(self.state, event)
         if self.state.controls.holder == "person":
             self.epochs[self.state.controls.client] = self.state.controls.epoch
@@ -36,12 +36,12 @@ class Bus:
     def pause(self, *, ours=False):
         self.fence = self.stamp()
         self.inbox.append(("pause", self.seq))
-        self.hear(Paused(self.seq, ours))
+        self.on_message(Paused(self.seq, ours))
 
     def stop(self):
         self.fence = self.stamp()
         self.inbox.append(("pause", self.seq))
-        self.hear(Ended())
+        self.on_message(Ended())
 
     def resume(self):
         if self.state.automation_may_start:
@@ -58,7 +58,7 @@ class Bus:
         if self.inbox:
             who, number = self.inbox.popleft()
             if who == "pause":
-                self.hear(Acknowledged(number, self.stamp()))
+                self.on_message(Acknowledged(number, self.stamp()))
             elif number > self.fence:
                 controls = self.state.controls
                 assert (controls.holder, controls.client) == (
@@ -69,8 +69,8 @@ class Bus:
 
 MOVES = [Bus.gesture, Bus.resume, Bus.pause, Bus.stop, *[Bus.work] * 5]
 for each in (1, 2):
-    MOVES += [lambda bus, c=each: bus.hear(TakeOver(c)), lambda bus, c=each: bus.tap(c)]
-    MOVES += [lambda bus, c=each, r=resume: bus.hear(HandBack(c, r)) for resume in (True, False)]
+    MOVES += [lambda bus, c=each: bus.on_message(TakeOver(c)), lambda bus, c=each: bus.tap(c)]
+    MOVES += [lambda bus, c=each, r=resume: bus.on_message(HandBack(c, r)) for resume in (True, False)]
 
 
 @settings(max_examples=5 * settings.default.max_examples)
@@ -89,7 +89,12 @@ def test_only_the_holder_ever_acts(moves):
 def test_each_acts_in_turn_and_only_a_hand_back_resumes(resume, acts):
     bus = Bus()
     bus.gesture()  # It is still on its way.
-    for move in (lambda: bus.hear(TakeOver(1)), lambda: bus.tap(1), lambda: bus.hear(HandBack(1, resume)), bus.gesture):
+    for move in (
+        lambda: bus.on_message(TakeOver(1)),
+        lambda: bus.tap(1),
+        lambda: bus.on_message(HandBack(1, resume)),
+        bus.gesture,
+    ):
         move()
         while bus.inbox:
             bus.work()

@@ -2,7 +2,7 @@ import pytest
 from msgspec import structs
 
 from engine.terminals import is_terminal, may_hold_terminal
-from tests.support.world import WINDOW
+from tests.support.scheduler_world import WINDOW
 
 
 def window(app, **fields):

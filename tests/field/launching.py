@@ -12,7 +12,7 @@ import psutil
 from engine.geometry import Point, Rect
 from tests.support.vscode import listening
 from tests.support.waiting import eventually
-from tools.programs import running
+from tools.child_program import running
 
 START_LIMIT_S = 120
 _INHERITED = ("DISPLAY", "XAUTHORITY", "XDG_SESSION_TYPE")

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from actors.reading.ocr import Ocr
+from actors.locator.ocr import Ocr
 from tests.field import trial
 from tests.field.model import Reply
 from tests.support import screen

@@ -1,8 +1,8 @@
 """The judge notices each kind of fault. It needs no app."""
 
 from engine.phrase import say
-from engine.queue.commands import Gesture, Paste, Press, State, Status
-from ipc.messages import Envelope
+from engine.protocol.commands import Gesture, Paste, Press, State, Status
+from ipc.messages.system import Envelope
 from tests.field.model import Turn
 from tests.field.trial import FIVE_PROMPTS, judge
 

@@ -5,9 +5,9 @@ import time
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from engine.queue.commands import Gesture, State, Status
-from engine.queue.events import Refused
-from ipc.messages import Envelope
+from engine.protocol.commands import Gesture, State, Status
+from engine.protocol.events import Refused
+from ipc.messages.system import Envelope
 from ipc.trace.reader import Trace
 from tests.field.model import NAME, Reply
 from tests.support.product import Product

@@ -3,7 +3,7 @@
 import json
 from importlib.metadata import distributions
 
-from tests.support.needs import TOOLS
+from tests.support.programs import TOOLS
 
 
 def from_pypi(name):

@@ -10,20 +10,20 @@ import pytest
 
 from engine.phrase import BadInput
 from engine.queue.machine import Machine, step
-from ipc import codec
-from ipc.messages import Envelope, Log, Ping, Pong
-from ipc.routes import Role
+from ipc.bus import codec
+from ipc.bus.routes import Role
+from ipc.messages.system import Envelope, Log, Ping, Pong
 from ipc.trace import records
 from ipc.trace.reader import Trace
 from tests.support.bus import Bus, expect
-from tests.support.tapes import trace_bytes
-from tests.support.world import MONITORS
-from tools.replay.comparing import compare
-from tools.replay.supposing import suppose
-from ui.panel.playback import Playback
+from tests.support.scheduler_world import MONITORS
+from tests.support.trace_files import trace_bytes
+from tools.replay.compare import compare
+from tools.replay.what_if import with_threshold
+from ui.i18n import Translator
+from ui.panel.state.playback import Playback
 from ui.report.page import render
-from ui.report.story import read_story
-from ui.words import Words
+from ui.report.run_summary import read_summary
 
 ODD = [
     None,
@@ -81,7 +81,7 @@ def test_the_hub_outlasts_fuzzed_messages_and_the_scheduler_whatever_a_ui_gets_t
     for envelope in from_uis:
         machine, _ = step(machine, envelope.message, envelope.seq, envelope.time)
         if isinstance(envelope.message, Log):
-            Words("zh").of(envelope.message.phrase)
+            Translator("zh").of(envelope.message.phrase)
     assert len(from_uis) > 20
 
 
@@ -106,7 +106,7 @@ def test_a_fuzzed_trace_is_read_or_refused(tmp_path, size):
                 parts[place] = packed(mutated(REAL[place], chance))
         (tmp_path / "t").write_bytes(trace_bytes() + b"".join(parts))
         with contextlib.suppress(BadInput), Trace(tmp_path / "t") as trace:
-            trace.ledger(), compare(trace), render(read_story(trace), Words("en")), Playback(trace).seek(3)
-            suppose(trace, 0.5)
+            trace.tracker(), compare(trace), render(read_summary(trace), Translator("en")), Playback(trace).seek(3)
+            with_threshold(trace, 0.5)
             opened += 1
     assert opened > 50

@@ -4,11 +4,11 @@ import zlib
 import pytest
 
 from engine.phrase import BadInput
-from engine.queue.commands import State
+from engine.protocol.commands import State
 from ipc.trace import records, store
 from ipc.trace.reader import Trace
-from tests.support.tapes import HEADER, trace_bytes
-from tests.support.world import World
+from tests.support.scheduler_world import World
+from tests.support.trace_files import HEADER, trace_bytes
 
 TAPE = World().start("一" * 5000, "two").until(State.WAITING_HOLD).tape
 WHOLE = trace_bytes(*TAPE)

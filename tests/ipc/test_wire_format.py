@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from msgspec import structs
 
-from ipc.routes import ROUTES
+from ipc.bus.routes import ROUTES
 
 TODAY = {kind.__struct_config__.tag: kind for kind in ROUTES}
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tests.support.waiting import eventually
-from tools.programs import running
+from tools.child_program import running
 
 GTK_APP = ["/usr/bin/python3", str(Path(__file__).with_name("gtk_app.py"))]
 """The system's Python, which is the one that has GTK."""

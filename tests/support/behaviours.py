@@ -5,8 +5,8 @@ import time
 from dataclasses import dataclass
 
 from engine.geometry import Roi
-from engine.job import Timing
-from engine.target import Target
+from engine.job.model import Timing
+from engine.job.target import Target
 
 PER_PAGE = ("dark", "hover", "ring", "threeLooks")
 BEHAVIOURS = {

@@ -3,11 +3,11 @@
 import ctypes
 import threading
 
-from ipc.board import Board
-from ipc.client import Client
-from ipc.fence import Fence
-from ipc.hub import Hub
-from ipc.messages import Hello
+from ipc.bus.client import Client
+from ipc.bus.fence import Fence
+from ipc.bus.hub import Hub
+from ipc.messages.system import Hello
+from ipc.run_state import RunState
 from tests.support.waiting import LIMIT_S, eventually
 
 
@@ -15,8 +15,8 @@ class Bus:
     def __init__(self, fence=None):
         self.fence = fence or Fence(ctypes.c_int64())
         self.seen = []
-        self.board = Board("test")
-        self.hub = Hub(self.fence, self.board, lambda _: True, self.seen.append)
+        self.run_state = RunState("test")
+        self.hub = Hub(self.fence, self.run_state, lambda _: True, self.seen.append)
         self._clients, self._serving = [], True
         self._thread = threading.Thread(target=self._serve)
         self._thread.start()
@@ -29,7 +29,7 @@ class Bus:
         return [envelope for envelope in self.seen if isinstance(envelope.message, kind)]
 
     def join(self, role, **options):
-        client = Client(self.hub.ticket(role), **options)
+        client = Client(self.hub.credentials(role), **options)
         self._clients.append(client)
         hellos = len(self.of(Hello))
         client.send(Hello(pictures=True))

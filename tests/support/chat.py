@@ -1,7 +1,7 @@
 """The practice chat in real Chromium, as a target."""
 
 from engine.files import jobs
-from engine.job import Hold, Job, Timing
+from engine.job.model import Hold, Job, Timing
 from tests.support import screen
 from tests.support.waiting import LIMIT_S, eventually
 from tools.demo.locate import find_target

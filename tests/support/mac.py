@@ -15,7 +15,7 @@ import mss
 import numpy as np
 
 from engine.geometry import Point, Rect
-from tools.doctor import pad
+from tools.doctor import practice_window
 
 DISPLAYS = {1: Rect(0, 0, 1440, 900), 2: Rect(-1280, -200, 1280, 800)}
 VISIBLE = {1: Rect(0, 70, 1440, 805), 2: Rect(-1280, 300, 1280, 775)}  # From the bottom left
@@ -71,7 +71,7 @@ class Mac:
             MacWindow(self, 1, "Dock", DISPLAYS[1], layer=20, click_through=True),
             MacWindow(self, 2, "Desktop", DISPLAYS[1], layer=-2147483603),
         ]
-        self.pointer, self._arriving, self.front = Point(5, 5), None, None
+        self.pointer, self._arriving, self.ui_processes = Point(5, 5), None, None
         self.down, self.flags, self.pasteboard, self._cleared = set(), 0, None, False
         self.items, self.counts = [], dict.fromkeys((1, 3, 10, 25), 0)
         self.activities, self.ran, self.asked, self.posted = [], [], [], []
@@ -90,9 +90,12 @@ class Mac:
     def open(self, origin, title):
         number = 10 + len(self.windows) + max(each.number for each in self.windows)
         self.windows.insert(
-            1, window := MacWindow(self, number, title, Rect(origin.x, origin.y, pad.WIDTH, pad.HEIGHT))
+            1,
+            window := MacWindow(
+                self, number, title, Rect(origin.x, origin.y, practice_window.WIDTH, practice_window.HEIGHT)
+            ),
         )
-        self.front = window
+        self.ui_processes = window
         return window
 
     def _hit(self, at):
@@ -101,15 +104,15 @@ class Mac:
     def _raise(self, window):
         window.close()
         self.windows.insert(1, window)
-        self.front = window
+        self.ui_processes = window
 
     def _grab(self, area):
         pixels = np.full((2 * area["height"], 2 * area["width"], 4), 90, np.uint8)
         whole = Rect(area["left"], area["top"], area["width"], area["height"])
         for window in reversed(self.windows) if self.may_record else ():
-            if window.layer == 0 and (part := window.at(pad.MARKER).overlap(whole)):
+            if window.layer == 0 and (part := window.at(practice_window.MARKER).overlap(whole)):
                 x, y = 2 * (part.x - whole.x), 2 * (part.y - whole.y)
-                pixels[y : y + 2 * part.height, x : x + 2 * part.width, 2::-1] = pad.MARKER_RGB
+                pixels[y : y + 2 * part.height, x : x + 2 * part.width, 2::-1] = practice_window.MARKER_RGB
         return Space(raw=bytearray(pixels.tobytes()), width=pixels.shape[1], height=pixels.shape[0])
 
     def _run(self, command, **options):
@@ -137,8 +140,8 @@ class Mac:
             self.flags = event.flags
             (self.down.add if event.down else self.down.discard)(event.code)
             pastes = LAYOUTS[self.layout].get(event.code) in ("v", "м") and event.flags == COMMAND
-            if event.down and pastes and self.front:
-                self.front.text += self.pasteboard
+            if event.down and pastes and self.ui_processes:
+                self.ui_processes.text += self.pasteboard
 
     def _location(self, event, /):
         """It lags a move."""
@@ -225,8 +228,8 @@ class Mac:
                 deviceDescription=lambda: {"NSScreenNumber": number}, visibleFrame=lambda: _cg_rect(VISIBLE[number])
             )
 
-        def front():
-            return self.front and Space(processIdentifier=lambda: 500 + self.front.number)
+        def ui_processes():
+            return self.ui_processes and Space(processIdentifier=lambda: 500 + self.ui_processes.number)
 
         board = Space(stringForType_=lambda kind, /: self.pasteboard, clearContents=clear, setString_forType_=put)
         board.pasteboardItems, board.writeObjects_ = lambda: [item(each) for each in self.items], write
@@ -238,7 +241,7 @@ class Mac:
             NSRunLoop=Space(currentRunLoop=lambda: Space(runUntilDate_=lambda date, /: None)),
             NSScreen=Space(screens=lambda: [screen(number) for number in DISPLAYS]),
             NSWindow=Space(windowNumberAtPoint_belowWindowWithWindowNumber_=number_at),
-            NSWorkspace=Space(sharedWorkspace=lambda: Space(frontmostApplication=front)),
+            NSWorkspace=Space(sharedWorkspace=lambda: Space(frontmostApplication=ui_processes)),
             NSPasteboard=Space(generalPasteboard=lambda: board),
             NSPasteboardItem=Space(alloc=lambda: Space(init=lambda: item({}))),
             NSPasteboardTypeString=TEXT,
@@ -248,7 +251,7 @@ class Mac:
         def value(element, name, out, /):
             values = {
                 "AXWindows": lambda: element.windows,
-                "AXFocusedWindow": lambda: self.front,
+                "AXFocusedWindow": lambda: self.ui_processes,
                 "AXTitle": lambda: f"{element.title} - Pad",
                 "AXPosition": lambda: {1: _cg_rect(element.place).origin},
                 "AXSize": lambda: {2: _cg_rect(element.place).size},

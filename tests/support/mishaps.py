@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.geometry import Roi
-from engine.job import Timing
+from engine.job.model import Timing
+from engine.job.target import Target
 from engine.queue.outcomes import Outcomes
-from engine.target import Target
 from tests.field.trial import recorded
 from tests.support import screen
 from tests.support.product import command
@@ -49,7 +49,7 @@ def try_mishaps(tabs, start, folder, rule, mishaps, seed, skips=0.0):
     faults["reached the other tab"] = not tabs.mail_is_untouched()
     outcomes = Outcomes()
     for envelope in recorded(trace):
-        outcomes.hear(envelope.message)
+        outcomes.on_message(envelope.message)
     faults |= _judge(chat, prompts, mishaps, outcomes, product.events[-1])
     verdicts = Counter(outcomes.of(number).verdict for number in range(1, len(prompts) + 1))
     lines = [*person.steps, *(line for line in product.errors.splitlines() if "State: " not in line)]

@@ -5,30 +5,30 @@ import zlib
 from msgspec import structs
 
 from engine.geometry import Point, Rect
+from engine.job.reference_images import ReferenceImage
+from engine.job.target import Target
+from engine.job.window_references import BoxReference, Cutout, LineReference, WindowReferences
 from engine.locating.matching import find, find_pattern
-from engine.looks import Look
 from engine.notices.model import Tail
 from engine.pasting import contents
-from engine.queue import events
-from engine.queue.commands import (
+from engine.protocol import events
+from engine.protocol.commands import (
     Activate,
     Capture,
     Click,
     Copy,
     Gesture,
-    Learnt,
     Paste,
     Press,
     Read,
     ReadBack,
-    Recognised,
-    Survey,
+    ReferencesLearnt,
+    WindowQuery,
+    WindowRecognised,
 )
-from engine.queue.scans import Scan
-from engine.target import Target
-from engine.window_looks import BoxLook, Cutout, LineLook, WindowLooks
+from engine.protocol.scans import Scan
 from tests.support.lines import laid_out
-from tests.support.world import TARGET, WINDOW, World, job
+from tests.support.scheduler_world import TARGET, WINDOW, World, job
 
 POINT_ONLY = Target(input=TARGET.input)
 TERMINAL = structs.replace(WINDOW, app="Alacritty")
@@ -47,7 +47,7 @@ class PretendChat(World):
         self.takes_paste = self.takes_send = True
         self.banners, self.rows = 0, ()
         """So many replies end in a banner."""
-        self._sent_at, self._kept, self._seen, self._looks, self._known = None, {}, None, None, WindowLooks()
+        self._sent_at, self._kept, self._seen, self._looks, self._known = None, {}, None, None, WindowReferences()
         self._baseline = None
         self.endings, self.notice, self.dialog_open = [], None, False
         """The notices that the next replies end in, None for one that ends well; and that of the last reply."""
@@ -82,16 +82,16 @@ class PretendChat(World):
         super().send(event)
         for _, command in self.history[known:]:
             self.unanswered += [command] * (isinstance(command, Read) and not command.tail)
-            self._looks = command.looks if isinstance(command, Learnt) else self._looks
-            self._known = command.looks if isinstance(command, Recognised) else self._known
+            self._looks = command.looks if isinstance(command, ReferencesLearnt) else self._looks
+            self._known = command.looks if isinstance(command, WindowRecognised) else self._known
         return self
 
     def answer_to(self, request):
         match request:
             case Gesture(id, action=action):
                 return events.Done(id, self._perform(action))
-            case Survey(id):
-                return events.Scene(id, self.sight.under[0], sight=self.sight, windows=(self.window,))
+            case WindowQuery(id):
+                return events.WindowInfo(id, self.sight.under[0], sight=self.sight, windows=(self.window,))
             case Read(id, tail=query) if query:
                 return events.Reading(id, (), tail=self._tail(query))
             case Read(id, find=texts, patterns=patterns):
@@ -169,7 +169,7 @@ class PretendChat(World):
     def _measure(self, id, probe):
         moving = self.now if self.stretch and self.stretch[1] else None
         now = {"marks": self.box, "motion": (moving, len(self.received)), "remains": None}.get(
-            probe.measure, Look(1, 1, self.button.encode())
+            probe.measure, ReferenceImage(1, 1, self.button.encode())
         )
         looks = self._looks and {"idle": self._looks.idle, "busy": [self._looks.busy], "armed": [self._looks.armed]}
         values = tuple(float(now not in (looks or {}).get(name, [self._kept.get(name)])) for name in probe.against)
@@ -194,11 +194,11 @@ class PretendChat(World):
         box = self.place and self.place.moved(origin.x, origin.y)
         if asked.kind == "terminal":
             learns = asked.purpose == "learn" and self._baseline != state  # From what the paste has changed
-            line = LineLook(Cutout(1, 10, b""), 1, 1, 40) if learns else None
+            line = LineReference(Cutout(1, 10, b""), 1, 1, 40) if learns else None
             return Scan(moved, ready=bool(self._known.line) and self.button == self.idle, line_look=line)
         if asked.kind is None or box is None:
             return Scan(moved)
-        look = BoxLook(Cutout(1, 1, self.button.encode()), self.place, Point(0, 0))
+        look = BoxReference(Cutout(1, 1, self.button.encode()), self.place, Point(0, 0))
         ready = any(each.picture == look.picture for each in self._known.boxes)
         button = self._button_place, zlib.crc32(self.button.encode())
         return Scan(moved, (), box, (box.centre,), ready, *button, box_look=look if asked.purpose == "learn" else None)

@@ -7,9 +7,9 @@ from importlib import resources
 from tests.support.chat import Chat
 from tests.support.screen import xdotool
 from tests.support.waiting import eventually
+from tools.child_program import running
 from tools.demo.browser import FLAGS, find_browser
 from tools.demo.chat import PracticeChat
-from tools.programs import running
 
 _TITLES = """
 ORDERS.retitle = (order) => (document.title = order.title);

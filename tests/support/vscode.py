@@ -5,10 +5,10 @@ import os
 import socket
 from contextlib import contextmanager
 
-from tests.support.needs import installed
+from tests.support.programs import installed
 from tests.support.waiting import eventually
+from tools.child_program import running
 from tools.demo.browser import find_browser, open_page
-from tools.programs import running
 
 
 def listening(port):

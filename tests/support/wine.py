@@ -5,7 +5,7 @@ import subprocess
 import threading
 from pathlib import Path
 
-from tests.support.needs import installed
+from tests.support.programs import installed
 from tests.support.waiting import LIMIT_S
 
 ROOT = Path(__file__).parents[2]

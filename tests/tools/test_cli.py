@@ -7,7 +7,7 @@ import re
 import pytest
 import typer
 
-from ipc.home import wordings_file
+from ipc.paths import wordings_file
 from tests.support.product import command
 from tools.cli import app
 from tools.entry import starts_a_run

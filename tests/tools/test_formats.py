@@ -12,16 +12,16 @@ import msgspec
 import pytest
 import yaml
 
-from actors.looping.shelf import Shelf
-from engine.contract import loading
+from actors.agent.log_store import LogStore
+from engine.contract import loader
 from engine.files import jobs
 from engine.loop import settings
-from ipc import codec
-from ipc.home import folder
-from ipc.messages import Envelope
+from ipc.bus import codec
+from ipc.messages.system import Envelope
+from ipc.paths import folder
 from ipc.trace.reader import Trace
 from tests.support.product import command
-from ui.panel.drafts import Drafts
+from ui.panel.state.drafts import Drafts
 
 STORED = Path(__file__).parents[1] / "formats"
 
@@ -71,13 +71,13 @@ def test_a_draft(path):
 
 @each("contract.yml")
 def test_a_contract(path):
-    loaded = loading.load(path)
+    loaded = loader.load(path)
     assert lost(without(yaml.safe_load(path.read_bytes()), "formatVersion"), plain(loaded.contract)) == []
 
 
 @each("case.yml")
 def test_a_case(path):
-    stored, plan = yaml.safe_load(path.read_bytes()), loading.load(path).plan
+    stored, plan = yaml.safe_load(path.read_bytes()), loader.load(path).plan
     assert lost(stored["steps"], plain([planned.step for planned in plan.steps])) == []
     assert (plan.name, list(plan.launch), plan.log_file.name) == (stored["name"], stored["launch"], stored["logFile"])
     assert (plan.launch_timeout_s, plan.steps[0].timeout_s) == (9, 2)
@@ -85,11 +85,17 @@ def test_a_case(path):
 
 @each("loop")
 def test_a_loops_logs(path, tmp_path):
-    shutil.copytree(path, (shelf := Shelf(tmp_path)).path, copy_function=shutil.copy)  # Wine lacks what copy2 calls.
+    shutil.copytree(
+        path, (log_store := LogStore(tmp_path)).path, copy_function=shutil.copy
+    )  # Wine lacks what copy2 calls.
     stored = tomllib.loads((path / "loop.toml").read_text(encoding="utf-8"))
-    assert lost(without(stored, "version"), plain(settings.load(shelf.settings, {}, {}))) == []
-    assert lost(without(json.loads((path / "checkpoint.json").read_bytes()), "version"), plain(shelf.state()[1])) == []
-    assert [command("loop", "check", log).returncode for log in shelf.files("request", "response", "error")] == [0] * 4
+    assert lost(without(stored, "version"), plain(settings.load(log_store.settings, {}, {}))) == []
+    assert (
+        lost(without(json.loads((path / "checkpoint.json").read_bytes()), "version"), plain(log_store.state()[1])) == []
+    )
+    assert [command("loop", "check", log).returncode for log in log_store.files("request", "response", "error")] == [
+        0
+    ] * 4
 
 
 def records(data):

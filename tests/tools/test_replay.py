@@ -6,16 +6,16 @@ from pathlib import Path
 import pytest
 
 from engine.geometry import Point
-from engine.pixels import judge
-from engine.queue import events
-from engine.queue.commands import State
+from engine.pixels import scoring
+from engine.protocol import events
+from engine.protocol.commands import State
 from engine.queue.targets import fixed_marks
 from ipc.trace.reader import Trace
 from tests.support.product import command
-from tests.support.tapes import HEADER, write_trace
-from tests.support.world import World
-from tools.replay.comparing import compare
-from ui.panel.playback import Playback
+from tests.support.scheduler_world import World
+from tests.support.trace_files import HEADER, write_trace
+from tools.replay.compare import compare
+from ui.panel.state.playback import Playback
 
 RECORDED = Path(__file__).parents[1] / "traces"
 
@@ -49,7 +49,7 @@ def test_a_change_to_the_scheduler_shows_as_the_first_difference(path, monkeypat
 
 def test_a_change_to_the_evaluator_shows_where_frames_were_kept(monkeypatch):
     assert "frames' scores" in verdict(RECORDED / "current" / "frames.trace").text
-    monkeypatch.setitem(judge.MEASURES, "grey", lambda *_: 0.5)
+    monkeypatch.setitem(scoring.MEASURES, "grey", lambda *_: 0.5)
     assert "Today's code:  score 0.5" in verdict(RECORDED / "current" / "frames.trace").text
 
 
@@ -68,7 +68,7 @@ def test_another_threshold(path, threshold, code, said):
 
 
 def test_replay_loads_nothing_that_could_inject(path):
-    script = "import sys, tools.replay.comparing, tools.replay.supposing; print(*sys.modules)"
+    script = "import sys, tools.replay.compare, tools.replay.what_if; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert [name for name in loaded if name.split(".")[0] in ("actors", "zmq", "pynput", "Xlib")] == []
 
@@ -100,5 +100,5 @@ def test_seeking_gives_what_playing_does_across_a_continuation(tmp_path):
             played.advance(300)
             sought.seek(2400 - position)
             sought.seek(position)
-            assert sought.board.snapshot() == played.board.snapshot()
-        assert played.board.status.index == 2
+            assert sought.run_state.snapshot() == played.run_state.snapshot()
+        assert played.run_state.status.index == 2

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.failures import Code, Failure
+from engine.errors import Code, Failure
 from engine.geometry import Point, Rect
 from engine.pixels.measures import Image
 from engine.pixels.view import View
-from tools.sessions import lines
-from tools.sessions.calls import Session
-from tools.toolkit.space import Space
+from tools.servers import json_lines
+from tools.servers.session import Session
+from tools.toolkit.coordinates import Coordinates
 
 AT = {"point": {"x": 1, "y": 1}}
 
@@ -54,7 +54,7 @@ def test_a_bad_request_is_refused_by_name_before_the_bus_is_joined(tool, request
 
 
 def test_each_line_gets_one_answer_however_it_was_saved(monkeypatch, capsys):
-    monkeypatch.setattr(lines.signal, "signal", lambda *_: None)
+    monkeypatch.setattr(json_lines.signal, "signal", lambda *_: None)
     unknown = '{"tool": "wait", "毫秒数量": 1}'
     given = [
         b"\xef\xbb\xbf" + unknown.encode(),
@@ -66,14 +66,14 @@ def test_each_line_gets_one_answer_however_it_was_saved(monkeypatch, capsys):
         b"{}",
     ]
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"\r\n".join(given))))
-    assert lines.many(None) == 0
+    assert json_lines.many(None) == 0
     said = [json.loads(line)["error"]["message"] for line in capsys.readouterr().out.splitlines()]
     expected = ["毫秒数量", "not valid JSON", "毫秒数量", "nested too deeply", "limit of 16 MB", '"tool" key']
     assert all(part in message for part, message in zip(expected, said, strict=True)), said
 
 
 def test_an_images_coordinates_are_scaled_and_shifted_even_to_a_negative_origin():
-    space = Space(Rect(-1920, -100, 3840, 1200), 0.25)
+    space = Coordinates(Rect(-1920, -100, 3840, 1200), 0.25)
     assert space.point(Point(0, 299)) == Point(-1918, 1098) and space.rect(Rect(10, 0, 5, 5)) == Rect(
         -1880, -100, 20, 20
     )

@@ -8,9 +8,9 @@ import sys
 import pytest
 
 from actors import desktop
-from actors.desktop.win32 import clip, dpi, login, processes, sendinput
+from actors.desktop.win32 import clip, dpi, processes, sendinput, session
 from engine.phrase import Problem
-from ipc.home import folder, write_whole
+from ipc.paths import folder, write_whole
 
 HOG = """
 import ctypes, sys, tkinter
@@ -21,11 +21,11 @@ sys.stdin.read()
 
 
 def test_a_busy_clipboard_is_retried_and_then_reported(monkeypatch):
-    board = desktop.current().clipboard()
+    run_state = desktop.current().clipboard()
     with subprocess.Popen([sys.executable, "-c", HOG], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as hog:
         assert int(hog.stdout.readline())
         with pytest.raises(Problem, match="keeps the clipboard open"):
-            board.write("x")
+            run_state.write("x")
         copy = clip.pyperclip.copy
 
         def copy_then_let_go(text):
@@ -35,12 +35,12 @@ def test_a_busy_clipboard_is_retried_and_then_reported(monkeypatch):
                 hog.stdin.close()
 
         monkeypatch.setattr(clip.pyperclip, "copy", copy_then_let_go)
-        board.write("second try")
-    assert board.read() == "second try"
+        run_state.write("second try")
+    assert run_state.read() == "second try"
 
 
 def test_input_for_an_elevated_window_is_an_error(monkeypatch):
-    ours = desktop.current().hands()
+    ours = desktop.current().input_device()
     assert processes.integrity_of(os.getpid()) in (0x2000, 0x3000)
     monkeypatch.setattr(processes, "integrity_of", lambda _: 0x4000)
     monkeypatch.setattr(sendinput.user32, "GetForegroundWindow", lambda: 1)
@@ -51,13 +51,13 @@ def test_input_for_an_elevated_window_is_an_error(monkeypatch):
 def test_input_that_windows_refuses_is_an_error(monkeypatch):
     monkeypatch.setattr(sendinput.user32, "SendInput", lambda *_: 0)
     with pytest.raises(Problem, match="refused the input"):
-        desktop.current().hands().press(sendinput.virtual_key("shift"))
+        desktop.current().input_device().press(sendinput.virtual_key("shift"))
 
 
 def test_a_desktop_that_cannot_be_opened_counts_as_locked(monkeypatch):
-    assert not login.locked()
-    monkeypatch.setattr(login.user32, "OpenInputDesktop", lambda *_: None)
-    assert login.locked()
+    assert not session.locked()
+    monkeypatch.setattr(session.user32, "OpenInputDesktop", lambda *_: None)
+    assert session.locked()
 
 
 def test_dpi_awareness_is_read_back(monkeypatch):
@@ -67,7 +67,7 @@ def test_dpi_awareness_is_read_back(monkeypatch):
 
 
 def test_structures_have_the_sizes_that_windows_expects():
-    assert (ctypes.sizeof(sendinput.Input), ctypes.sizeof(login._TrayIcon)) == (40, 976)
+    assert (ctypes.sizeof(sendinput.Input), ctypes.sizeof(session._TrayIcon)) == (40, 976)
 
 
 def test_a_connection_file_is_closed_to_other_users():

@@ -19,14 +19,14 @@ from actors import desktop
 from actors.desktop.win32.api import Input, KeyInput, user32
 from engine.files import jobs
 from engine.geometry import Point, Roi
-from engine.job import Hold, Job, Timing
-from engine.target import Target
+from engine.job.model import Hold, Job, Timing
+from engine.job.target import Target
 from tests.support.probed import Probed
 from tests.support.product import Product, command, status
 from tests.support.waiting import eventually
 
 desktop.current().prepare_process()
-WINDOWS, HANDS = desktop.current().windows(), desktop.current().hands()
+WINDOWS, HANDS = desktop.current().windows(), desktop.current().input_device()
 SCALE = WINDOWS.monitors()[0].scale
 
 

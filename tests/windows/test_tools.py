@@ -7,7 +7,7 @@ import threading
 from pathlib import Path
 
 from actors.desktop.win32.api import user32
-from ipc.connection import live_runs
+from ipc.discovery import live_runs
 from tests.support.agent import Agent, code_of
 from tests.support.product import command
 from tests.support.waiting import eventually

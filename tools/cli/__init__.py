@@ -7,7 +7,7 @@ import typer
 
 from engine.keys import DEFAULT_HOTKEY
 from engine.version import VERSION
-from tools.cli import agents, away, contracts, jobs, live, loop, machine, traces
+from tools.cli import agents, contracts, doctor, jobs, live, loop, remote, traces
 from tools.cli.options import Hotkey
 
 _GROUPS = {
@@ -24,9 +24,9 @@ _GROUPS = {
         live.point,
     ),
     "For agents": (agents.tool, agents.mcp),
-    "Away from the desk": (away.remote,),
+    "Away from the desk": (remote.remote,),
     "Afterwards": (traces.report, traces.replay, traces.trace),
-    "This machine": (machine.doctor,),
+    "This machine": (doctor.doctor,),
 }
 
 app = typer.Typer(pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]})
@@ -34,7 +34,7 @@ for _title, _commands in _GROUPS.items():
     for _command in _commands:
         app.command(rich_help_panel=_title)(_command)
 app.add_typer(loop.app, name="loop", rich_help_panel="For agents")
-app.add_typer(away.desktops, name="desktop", rich_help_panel="Away from the desk")
+app.add_typer(remote.desktops, name="desktop", rich_help_panel="Away from the desk")
 app.add_typer(contracts.app, name="contract", rich_help_panel="Testing an app")
 
 
@@ -57,7 +57,7 @@ def panel(
     if context.invoked_subcommand:
         os.environ["HOLDCUE_HOTKEY"] = hotkey  # Given before the command, it holds for the command too.
     else:
-        from tools import following, launch
+        from tools.run import launch, progress
         from ui.panel.options import PanelOptions
 
-        launch.launch(hotkey, PanelOptions(), following.stand_by)
+        launch.launch(hotkey, PanelOptions(), progress.stand_by)

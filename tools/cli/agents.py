@@ -4,13 +4,13 @@ from typing import Annotated
 
 import typer
 
-from actors import extras
+from engine import extras
 from engine.keys import DEFAULT_HOTKEY
 from tools.cli.options import Desktop, Hotkey, RunId
 
 
 def _tools() -> list[str]:
-    from tools.sessions.calls import TOOLS
+    from tools.servers.session import TOOLS
 
     return list(TOOLS)
 
@@ -30,19 +30,19 @@ def tool(
     hotkey: Hotkey = DEFAULT_HOTKEY,
 ) -> None:
     """See or work the desktop. Each request gets one line of JSON back."""
-    from tools.sessions import lines
-    from tools.toolkit.hosting import Hosting
+    from tools.servers import json_lines
+    from tools.toolkit.autostart import Autostart
 
     if name == "-" and request is not None:
         raise typer.BadParameter("with -, the requests come on standard input", param_hint="JSON")
-    hosting = Hosting(hotkey, run)
-    raise typer.Exit(lines.many(hosting) if name == "-" else lines.one(name, request or "{}", hosting))
+    autostart = Autostart(hotkey, run)
+    raise typer.Exit(json_lines.many(autostart) if name == "-" else json_lines.one(name, request or "{}", autostart))
 
 
 def mcp(run: RunId = None, desktop: Desktop = None, hotkey: Hotkey = DEFAULT_HOTKEY) -> None:
     """Serve the same tools over MCP, on standard input and output."""
     extras.require("mcp")
-    from tools.sessions.mcp_server import serve
-    from tools.toolkit.hosting import Hosting
+    from tools.servers.mcp_server import serve
+    from tools.toolkit.autostart import Autostart
 
-    serve(Hosting(hotkey, run))
+    serve(Autostart(hotkey, run))

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 import typer
 from typer.core import TyperCommand
 
-from actors import extras
+from engine import extras
 from engine.keys import DEFAULT_HOTKEY
 from engine.phrase import Problem
 from tools.cli.options import Desktop, Hotkey, Json, RunId
@@ -71,14 +71,14 @@ def run_cases(
     """Run cases. Exit 1 if one fails, or 2 if a file is wrong, in which case nothing is clicked."""
     extras.require("ocr")
     from tools.contracts.suite import run_suite
-    from tools.toolkit.hosting import Hosting
+    from tools.toolkit.autostart import Autostart
 
     spread = ["popen"] * workers + (gateways or [])
     if spread and (run or desktop):
         raise typer.BadParameter("each worker has a desktop of its own", param_hint="--workers")
     if spread:
         extras.require("contracts")
-    raise typer.Exit(run_suite(cases, spread or Hosting(hotkey, run), evidence, junit, as_json))
+    raise typer.Exit(run_suite(cases, spread or Autostart(hotkey, run), evidence, junit, as_json))
 
 
 @app.command()
@@ -96,9 +96,9 @@ def inspect(
     """Draft a contract from a live window."""
     extras.require("ocr")
     from tools.contracts import authoring
-    from tools.toolkit.hosting import Hosting
+    from tools.toolkit.autostart import Autostart
 
-    authoring.inspect(title, output, Hosting(hotkey, run))
+    authoring.inspect(title, output, Autostart(hotkey, run))
 
 
 @app.command()

@@ -9,10 +9,10 @@ import typer
 
 from engine.keys import DEFAULT_HOTKEY
 from tools.cli.options import Desktop, Hotkey, Json, NoPanel
-from tools.exits import tell
+from tools.exit_codes import tell
 
 if TYPE_CHECKING:
-    from engine.job import Job
+    from engine.job.model import Job
 
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The file's encoding, if the guess is wrong.")]
 Split = Annotated[
@@ -40,15 +40,15 @@ def run(
     hotkey: Hotkey = DEFAULT_HOTKEY,
 ) -> None:
     """Start a job at once. A file with no target opens the panel for marking."""
-    from actors.recorder import TraceOptions
-    from tools import running
+    from actors.supervisor.recorder import TraceOptions
+    from tools.run import job
 
     if doubt and not go_on:
         raise typer.BadParameter("it needs --continue", param_hint="--doubt")
-    asked = running.Asked(
+    asked = job.RunOptions(
         file, not (no_panel or desktop), json, go_on, doubt, hotkey, TraceOptions(trace, trace_frames)
     )
-    raise typer.Exit(running.run_job(_load(file, encoding, split), asked))
+    raise typer.Exit(job.run_job(_load(file, encoding, split), asked))
 
 
 def check(
@@ -60,7 +60,7 @@ def check(
     """Read a job or prompt file and show what would be sent. It needs no display."""
     import msgspec
 
-    from ui.text import first_line, printable
+    from ui.text_format import first_line, printable
 
     job = _load(file, encoding, split)
     if json:
@@ -87,15 +87,15 @@ def demo(
     hotkey: Hotkey = DEFAULT_HOTKEY,
 ) -> None:
     """Send three prompts to a practice chat in a real browser."""
-    from tools.demo.show import run_demo
+    from tools.demo.run import run_demo
 
     raise typer.Exit(run_demo(hotkey, panel=not no_panel, screenshot=screenshot, browser=browser))
 
 
 def _load(file: Path, encoding: str | None, split: Split) -> "Job":
     from engine.files import jobs
-    from engine.job import require_messages
-    from ipc.home import wordings_file
+    from engine.job.model import require_messages
+    from ipc.paths import wordings_file
 
     loaded = jobs.load(file, encoding=encoding, split=split)
     require_messages(loaded.job.messages)

@@ -14,16 +14,16 @@ def attach(
     desktop: Desktop = None,
 ) -> None:
     """Open a second panel on the live run. Leaving it does not stop the run."""
-    from tools import attaching
+    from tools.run import attach
 
-    (attaching.attach_text if text or desktop else attaching.attach_panel)(run)
+    (attach.attach_text if text or desktop else attach.attach_panel)(run)
 
 
 def status(json: Json = False, run: RunId = None, desktop: Desktop = None) -> None:
     """Show the state of the live run."""
-    from tools import steering
+    from tools.run import live_commands
 
-    steering.act(lambda _: None, json, run)
+    live_commands.act(lambda _: None, json, run)
 
 
 def pause(
@@ -33,47 +33,47 @@ def pause(
     desktop: Desktop = None,
 ) -> None:
     """Pause the live run."""
-    from tools import control, steering
+    from tools.run import control, live_commands
 
-    steering.act(control.pause_after if after else control.pause, json, run)
+    live_commands.act(control.pause_after if after else control.pause, json, run)
 
 
 def resume(json: Json = False, run: RunId = None, desktop: Desktop = None) -> None:
     """Resume the live run, and let agents' tools work again after a Stop."""
-    from tools import steering
+    from tools.run import live_commands
 
-    steering.resume(json, run)
+    live_commands.resume(json, run)
 
 
 def stop(json: Json = False, run: RunId = None, desktop: Desktop = None) -> None:
     """Stop the live run, and agents' tools. Nothing is clicked or typed after this returns."""
-    from tools import steering
+    from tools.run import live_commands
 
-    steering.stop(json, run)
+    live_commands.stop(json, run)
 
 
 def skip(json: Json = False, run: RunId = None, desktop: Desktop = None) -> None:
     """Give up on the present message, or on waiting for its reply, and go to the next."""
-    from engine.queue.events import Skip
-    from tools import control, steering
+    from engine.protocol.events import Skip
+    from tools.run import control, live_commands
 
-    steering.act(lambda link: control.steer(link, Skip), json, run)
+    live_commands.act(lambda bus: control.steer(bus, Skip), json, run)
 
 
 def again(json: Json = False, run: RunId = None, desktop: Desktop = None) -> None:
     """Send the last message again."""
-    from engine.queue.events import SendAgain
-    from tools import control, steering
+    from engine.protocol.events import SendAgain
+    from tools.run import control, live_commands
 
-    steering.act(lambda link: control.steer(link, SendAgain), json, run)
+    live_commands.act(lambda bus: control.steer(bus, SendAgain), json, run)
 
 
 def point(json: Json = False, run: RunId = None) -> None:
     """Point at the input box again, in a live run under the rule auto."""
-    from tools import control, steering
-    from ui.words import system_language
+    from tools.run import control, live_commands
+    from ui.i18n import system_language
 
-    steering.act(lambda link: control.point_again(link, system_language()), json, run)
+    live_commands.act(lambda bus: control.point_again(bus, system_language()), json, run)
 
 
 def add(
@@ -84,10 +84,10 @@ def add(
 ) -> None:
     """Append a message to the live run's queue, or give a dev loop a correction."""
     from engine.files.text import MAX_FILE_MB, decode
-    from engine.job import require_messages
-    from tools import control, steering
+    from engine.job.model import require_messages
+    from tools.run import control, live_commands
 
     if text == "-":
         text = decode(sys.stdin.buffer.read(MAX_FILE_MB * 2**20)).content.removesuffix("\n")
     require_messages([text])
-    steering.act(lambda link: control.add(link, text), json, run)
+    live_commands.act(lambda bus: control.add(bus, text), json, run)

@@ -58,12 +58,12 @@ def run_loop(
     hotkey: Hotkey = DEFAULT_HOTKEY,
 ) -> None:
     """Work on the newest request in DIR/.scratchpad_logs, or go on from the checkpoint there."""
-    from tools.loop import running
+    from tools.loop import run
 
     given = _given(context, *_SHARED, "server", "server_folder")
     given |= {"desktop_tools": True} if desktop_tools else {}
     given |= {"follow": str(follow.absolute())} if follow else {}
-    raise typer.Exit(running.run_loop(folder, given, hotkey, panel=not (no_panel or desktop), json=json))
+    raise typer.Exit(run.run_loop(folder, given, hotkey, panel=not (no_panel or desktop), json=json))
 
 
 @app.command()
@@ -113,10 +113,10 @@ def bench(
     recoveries: Recoveries = None,
 ) -> None:
     """Run a loop on each instance, with these budgets for each, and write SWE-bench's predictions."""
-    from tools.loop import bench, running
+    from tools.loop import bench, run
 
     given = _given(context, *_SHARED)
-    name = running.settings_for(None, given).model
+    name = run.settings_for(None, given).model
     options = [f"--{key.replace('_', '-')}={value}" for key, value in given.items()]
     raise typer.Exit(bench.bench(instances, output, repos, only or (), name, options))
 

@@ -13,7 +13,7 @@ NoPanel = Annotated[bool, typer.Option("--no-panel", help="Show progress in the 
 
 
 def _live_runs() -> list[str]:
-    from ipc.connection import live_runs
+    from ipc.discovery import live_runs
 
     return [each.run for each in live_runs()]
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.phrase import BadInput, say
-from tools.exits import Exit, tell
+from tools.exit_codes import Exit, tell
 
 if TYPE_CHECKING:
     from ipc.trace.reader import Trace
@@ -20,13 +20,13 @@ def report(
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Where to write it.")] = None,
 ) -> None:
     """Write one HTML page about a run, and print its path."""
-    from ipc.home import write_whole, writing
+    from ipc.paths import write_whole, writing
+    from ui.i18n import Translator, system_language
     from ui.report.page import render
-    from ui.report.story import read_story
-    from ui.words import Words, system_language
+    from ui.report.run_summary import read_summary
 
     with _open(path) as trace:
-        page = render(read_story(trace), Words(system_language()))
+        page = render(read_summary(trace), Translator(system_language()))
     output = output or Path(f"holdcue-{trace.path.stem}.html")
     if output.resolve() == trace.path.resolve() or (output.exists() and not output.is_file()):
         raise BadInput(say("The report cannot go there. Name a file of its own.")).about(output)
@@ -46,12 +46,12 @@ def replay(
         raise typer.BadParameter(reason, param_hint="--threshold")
     with _open(path) as trace:
         if panel:
-            from tools.replay.watching import watch
+            from tools.replay.panel import watch
 
             return watch(trace)
-        from tools.replay import comparing, supposing
+        from tools.replay import compare, what_if
 
-        verdict = comparing.compare(trace) if threshold is None else supposing.suppose(trace, threshold)
+        verdict = compare.compare(trace) if threshold is None else what_if.with_threshold(trace, threshold)
     _mention_cut(trace)
     print(verdict.text)
     raise typer.Exit(Exit.DONE if verdict.same else Exit.FAILED)
@@ -61,7 +61,7 @@ def trace(path: TracePath = None) -> None:
     """Print a trace as JSON Lines."""
     import msgspec
 
-    from ipc.messages import Envelope
+    from ipc.messages.system import Envelope
 
     with _open(path) as opened:
         for entry in opened.read():

@@ -10,27 +10,27 @@ from typing import IO
 import psutil
 
 from engine import patterns
-from engine.arguments import expanded
 from engine.contract.mistakes import quoted
 from engine.contract.model import WindowSpec
 from engine.contract.plan import Place, Plan
 from engine.contract.results import Layer, StepFailed
+from engine.files.command_line import expanded
 from engine.files.text import reason_of
 from engine.geometry import Window
-from engine.placement import OWN_TITLES
+from engine.own_windows import OWN_TITLES
 from engine.toolkit.strokes import Raise
-from tools.contracts.patience import tries
-from tools.programs import running
-from tools.toolkit.desk import Desk
+from tools.child_program import running
+from tools.contracts.retry import tries
+from tools.toolkit.client import ToolClient
 
 _MOST_TITLES = 6
 _LAST_LOOK_S = 0.5
 
 
 class App:
-    def __init__(self, desk: Desk, plan: Plan) -> None:
+    def __init__(self, client: ToolClient, plan: Plan) -> None:
         self.invoked = False
-        self._desk, self._plan = desk, plan
+        self._client, self._plan = client, plan
         self._process: subprocess.Popen[bytes] | None = None
         self._not_ours: set[int] = set()
         """With a launch, the windows that were there before. One may be the user's own copy of the app."""
@@ -53,7 +53,7 @@ class App:
 
     def windows(self) -> list[Window]:
         """Those of any program but holdcue, topmost first."""
-        return [each for each in self._desk.windows().windows if each.title not in OWN_TITLES]
+        return [each for each in self._client.windows().windows if each.title not in OWN_TITLES]
 
     def matching(self, place: Place, windows: Sequence[Window]) -> list[Window]:
         """Among several, the one that earlier steps used."""
@@ -77,13 +77,13 @@ class App:
     def raised(self, place: Place, timeout_s: float) -> Window:
         """The window, in front and still the right one."""
         starting = self._process is not None and not self._known
-        for last in tries(self._desk, max(timeout_s, self._plan.launch_timeout_s * starting)):
+        for last in tries(self._client, max(timeout_s, self._plan.launch_timeout_s * starting)):
             self.check_alive()
             if len(found := self.matching(place, windows := self.windows())) == 1:
                 self._known[place.name] = found[0]
-                if self._desk.answers(found[0]) is False:
+                if self._client.answers(found[0]) is False:
                     continue
-                self._desk.operate([Raise()], found[0])
+                self._client.operate([Raise()], found[0])
                 if now := next((each for each in self.matching(place, self.windows()) if each.id == found[0].id), None):
                     return now
             elif last and starting and not found and self._process and self._process.poll() == 0:
@@ -107,9 +107,9 @@ class App:
             how = f"signal {-code}" if code < 0 else f"exit code {code}"
             raise StepFailed(Layer.APP, f"The app died ({how}).")
 
-    def see_out(self) -> None:
+    def wait_for_exit(self) -> None:
         """After the last step. A crash that it set off may take a moment."""
-        self._desk.sleep(_LAST_LOOK_S if self._process else 0)
+        self._client.sleep(_LAST_LOOK_S if self._process else 0)
         self.check_alive()
 
     def check_health(self, place: Place) -> None:
@@ -118,7 +118,7 @@ class App:
         windows, known = self.windows(), self._known.get(place.name)
         ours = {each.id: each for each in self._known.values()}
         open_ = [each for each in windows if each.id in ours]
-        if hung := next((each for each in open_ if self._desk.answers(each) is False), None):
+        if hung := next((each for each in open_ if self._client.answers(each) is False), None):
             raise StepFailed(Layer.APP, f"The app has hung: {quoted(hung.title)} does not respond.")
         if ours and not open_:
             if all(each.pid and not _is_running(each.pid) for each in ours.values()):

@@ -7,20 +7,20 @@ from pathlib import Path
 
 import msgspec
 
-from engine.contract import drafting
-from engine.contract.loading import Loaded, load
-from engine.failures import Code, Failure
+from engine.contract import draft
+from engine.contract.loader import Loaded, load
+from engine.errors import Code, Failure
 from engine.locating.elements import Query
+from engine.own_windows import OWN_TITLES
 from engine.phrase import BadInput, Problem, say
-from engine.placement import OWN_TITLES
-from ipc.home import writing
+from ipc.paths import writing
 from tools.contracts.app import process_names
 from tools.contracts.files import files_in, refusal
-from tools.exits import Exit, tell
-from tools.toolkit import aiming
-from tools.toolkit.desk import Desk
-from tools.toolkit.hosting import Hosting
-from ui.text import printable
+from tools.exit_codes import Exit, tell
+from tools.toolkit import targeting
+from tools.toolkit.autostart import Autostart
+from tools.toolkit.client import ToolClient
+from ui.text_format import printable
 
 
 def check(files: Sequence[Path], as_json: bool) -> Exit:
@@ -51,19 +51,19 @@ def _counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
-def inspect(title: str | None, output: Path | None, hosting: Hosting) -> None:
+def inspect(title: str | None, output: Path | None, autostart: Autostart) -> None:
     if output and output.exists():
         raise BadInput(say("The file exists, and a draft does not overwrite it.")).about(output)
-    with contextlib.closing(Desk(hosting)) as desk:
+    with contextlib.closing(ToolClient(autostart)) as client:
         try:
-            desk.refresh()
+            client.refresh()
         except Failure as failure:
             raise BadInput(failure.phrase) if failure.code is Code.UNAVAILABLE else failure from None
         if title is None:
-            for each in (each for each in desk.windows().windows if each.title and each.title not in OWN_TITLES):
+            for each in (each for each in client.windows().windows if each.title and each.title not in OWN_TITLES):
                 print(printable("\t".join((each.title, each.class_name or each.app, *process_names(each)[:1]))))
             return
-        text = _drafted(desk, title)
+        text = _drafted(client, title)
     if output is None:
         print(text, end="")
         return
@@ -72,19 +72,19 @@ def inspect(title: str | None, output: Path | None, hosting: Hosting) -> None:
     print(output.absolute())
 
 
-def _drafted(desk: Desk, title: str) -> str:
+def _drafted(client: ToolClient, title: str) -> str:
     try:
-        window = aiming.window_titled(desk, title)
+        window = targeting.window_titled(client, title)
     except Failure as failure:
         if "windows" not in failure.details:
             raise
         hint = say("{reason} `holdcue contract inspect` with no title lists the windows.", reason=str(failure))
         raise Problem(hint) from None
-    with desk.claim():
-        window = aiming.raised(desk, window)
-        lines = desk.read(window.content, [], window, lines=True).lines
+    with client.claim():
+        window = targeting.raised(client, window)
+        lines = client.read(window.content, [], window, lines=True).lines
     try:
-        found = desk.inspect(window, Query())
+        found = client.inspect(window, Query())
         elements = found.elements
         if not found.complete:
             tell("note: The window has more elements than one search takes, so some controls are missing.")
@@ -93,4 +93,4 @@ def _drafted(desk: Desk, title: str) -> str:
             raise
         tell(f"note: {failure} The draft has only what OCR reads.")
         elements = ()
-    return drafting.dumps(drafting.draft(window, next(iter(process_names(window)), ""), elements, lines))
+    return draft.dumps(draft.draft(window, next(iter(process_names(window)), ""), elements, lines))

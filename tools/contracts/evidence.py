@@ -12,15 +12,15 @@ import msgspec
 
 from engine.contract.plan import Plan, Planned
 from engine.contract.results import FORMAT, StepResult
-from engine.files import logs
+from engine.files import app_log
 from engine.files.text import reason_of
 from engine.phrase import Problem
 from engine.pixels import png
 from engine.pixels.view import View
-from ipc.home import folder, write_whole, writing
-from ipc.trace import calls
+from ipc.paths import folder, write_whole, writing
+from ipc.trace import call_trace
 from tools.contracts.app import App, process_names
-from tools.toolkit.desk import Desk
+from tools.toolkit.client import ToolClient
 
 KEPT = 50
 """Of the runs that named no folder."""
@@ -61,13 +61,13 @@ class Evidence:
                 step.pictures[name] = str(path)
         self._write(step, f"step-{step.number}.json", as_json({"step": step}))
 
-    def keep_failure(self, desk: Desk, app: App, planned: Planned, step: StepResult) -> None:
+    def keep_failure(self, client: ToolClient, app: App, planned: Planned, step: StepResult) -> None:
         with contextlib.suppress(Problem):
             windows = app.windows()
             facts = [{**msgspec.to_builtins(each), "process": process_names(each)[:1]} for each in windows]
             self._write(step, "windows.json", as_json({"wanted": planned.place.spec, "windows": facts}))
             window = next((each for each in windows if step.window and each.id == step.window.id), None)
-            lines = desk.read(window.content, [], window, lines=True).lines if window and window.showing else ()
+            lines = client.read(window.content, [], window, lines=True).lines if window and window.showing else ()
             text = "".join(f"{each.box}\t{each.confidence:.2f}\t{each.text}\n" for each in lines)
             self._write(step, "ocr.txt", (text if window else "The window is not open.\n").encode())
         named = (self._plan.log_file, *(proof.assertion.log_file for proof in planned.proofs))
@@ -75,7 +75,7 @@ class Evidence:
             self._write(step, "log-tail.txt", "".join(f"==> {each} <==\n{_tail(each)}\n" for each in paths).encode())
 
     def keep_trace(self, step: StepResult, run: str, since: int) -> None:
-        self._write(step, "steps.trace", calls.excerpt(run, since))
+        self._write(step, "steps.trace", call_trace.excerpt(run, since))
 
     def keep_output(self, step: StepResult, output: IO[bytes]) -> None:
         """The end of what the launched app printed."""
@@ -99,6 +99,6 @@ def _stamp() -> str:
 
 def _tail(path: Path) -> str:
     try:
-        return logs.tail(path)
+        return app_log.tail(path)
     except OSError as error:
         return f"It cannot be read: {reason_of(error)}."

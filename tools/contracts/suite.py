@@ -9,29 +9,29 @@ from pathlib import Path
 
 import msgspec
 
-from engine.contract.loading import load
+from engine.contract.loader import load
 from engine.contract.mistakes import Mistake
 from engine.contract.plan import Plan
 from engine.contract.results import CaseResult, Layer, StepResult
-from engine.failures import Code
+from engine.errors import Code
 from engine.phrase import BadInput, say
-from ipc.home import write_whole, writing
+from ipc.paths import write_whole, writing
 from tools.contracts import evidence, junit
+from tools.contracts.case import OnStep, run_case
 from tools.contracts.files import files_in, refusal
-from tools.contracts.running import OnStep, run_case
-from tools.contracts.stepping import CUT_OFF
-from tools.exits import Exit
+from tools.contracts.step import CUT_OFF
+from tools.exit_codes import Exit
 from tools.signals import on_signals
-from tools.toolkit.desk import Desk
-from tools.toolkit.hosting import Hosting
+from tools.toolkit.autostart import Autostart
+from tools.toolkit.client import ToolClient
+from ui.i18n import Translator, system_language
 from ui.report.contracts import render
 from ui.terminal import contracts as lines
-from ui.text import printable
-from ui.words import Words, system_language
+from ui.text_format import printable
 
 
 def run_suite(
-    files: Sequence[Path], where: Hosting | list[str], folder: Path | None, xml: Path | None, as_json: bool
+    files: Sequence[Path], where: Autostart | list[str], folder: Path | None, xml: Path | None, as_json: bool
 ) -> Exit:
     """`where` is this display's holdcue, or a gateway for each worker."""
 
@@ -55,16 +55,16 @@ def run_suite(
 
     interrupted = False
     ran: dict[int, CaseResult] = {}
-    if not results and isinstance(where, Hosting):
+    if not results and isinstance(where, Autostart):
         ran, interrupted = _in_turn(plans, where, folder, on_step, on_case)
-    elif not (results or isinstance(where, Hosting)):
-        from tools.contracts.spreading import spread
+    elif not (results or isinstance(where, Autostart)):
+        from tools.contracts.parallel import run_in_parallel
 
-        ran, interrupted = spread(plans, where, folder, on_step, on_case)
+        ran, interrupted = run_in_parallel(plans, where, folder, on_step, on_case)
     results += (ran.get(number) or _skipped(plan) for number, plan in enumerate(plans))
     errors = [each.error for each in results if each.error]
     verdict = {"ok": not errors, "error": next(iter(errors), None), **lines.counts(results)}
-    _write(report := folder / "report.html", render(results, Words(system_language())).encode(errors="replace"))
+    _write(report := folder / "report.html", render(results, Translator(system_language())).encode(errors="replace"))
     _write(folder / "result.json", evidence.as_json({**verdict, "cases": results}))
     if xml:
         _write(xml, junit.dumps(results))
@@ -75,17 +75,17 @@ def run_suite(
 
 
 def _in_turn(
-    plans: list[Plan], hosting: Hosting, folder: Path, on_step: OnStep, on_case: Callable[[CaseResult], None]
+    plans: list[Plan], autostart: Autostart, folder: Path, on_step: OnStep, on_case: Callable[[CaseResult], None]
 ) -> tuple[dict[int, CaseResult], bool]:
     """The results by their places, and whether it was interrupted."""
     ran = {}
-    with contextlib.closing(Desk(hosting)) as desk, on_signals(desk.cancelled.set):
+    with contextlib.closing(ToolClient(autostart)) as client, on_signals(client.cancelled.set):
         for number, plan in enumerate(plans):
-            ran[number] = result = run_case(desk, plan, folder, on_step)
+            ran[number] = result = run_case(client, plan, folder, on_step)
             on_case(result)
             if result.error and result.error.code in CUT_OFF:
                 break
-    return ran, desk.cancelled.is_set()
+    return ran, client.cancelled.is_set()
 
 
 def _plans(files: Sequence[Path]) -> tuple[list[Plan], list[CaseResult], list[Mistake]]:

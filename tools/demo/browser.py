@@ -10,7 +10,7 @@ from pathlib import Path
 
 from engine.geometry import Rect
 from engine.phrase import BadInput, say
-from tools.programs import running
+from tools.child_program import running
 
 _NAMES = ("google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge", "chrome", "msedge")
 _INSTALLED = (

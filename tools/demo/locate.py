@@ -7,8 +7,8 @@ window is in sight, and works at any scale and with any window decoration.
 import numpy as np
 
 from engine.geometry import Point, Rect, Roi
+from engine.job.target import Target
 from engine.pixels.measures import Image, extent
-from engine.target import Target
 
 _BOX_BGR, _BUTTON_BGR = (254, 1, 253), (2, 254, 1)
 

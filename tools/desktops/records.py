@@ -13,7 +13,7 @@ import filelock
 import msgspec
 
 from engine.phrase import BadInput, say
-from ipc.home import folder
+from ipc.paths import folder
 
 _OF_THE_USERS_DESKTOP = ("WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "SESSION_MANAGER", "GDK_BACKEND", "QT_QPA_PLATFORM")
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from engine.phrase import Problem, say
-from ipc.connection import DESKTOP
-from ipc.latch import Latch
+from ipc.discovery import DESKTOP
+from ipc.stop_latch import StopLatch
+from tools.child_program import running, tied
 from tools.desktops.records import need_linux
 from tools.desktops.xvfb import VirtualDisplay, require, virtual_display
-from tools.programs import running, tied
 
 
 @contextlib.contextmanager
@@ -18,7 +18,7 @@ def private_session(name: str, folder: Path, width: int, height: int) -> Iterato
     need_linux()
     require("dbus-daemon")
     with virtual_display(width, height) as display:
-        Latch(display.env["DISPLAY"]).open()  # A Stop may be left from another desktop of that number.
+        StopLatch(display.env["DISPLAY"]).open()  # A Stop may be left from another desktop of that number.
         runtime = Path(display.env["XAUTHORITY"]).parent
         env = display.env | {DESKTOP: name, f"{DESKTOP}_DIR": str(folder), "XDG_RUNTIME_DIR": str(runtime)}
         env |= {"DBUS_SESSION_BUS_ADDRESS": f"unix:path={runtime}/bus", "ACCESSIBILITY_ENABLED": "1"}

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.phrase import BadInput, Problem, say
-from tools.programs import running, tied
+from tools.child_program import running, tied
 
 _START_LIMIT_S = 20.0
 

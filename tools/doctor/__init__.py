@@ -3,12 +3,12 @@
 import json
 import platform
 
-from engine.findings import Finding
+from engine.diagnostics import Finding
 from engine.keys import parse_chord
 from engine.version import VERSION
 from tools.doctor import checks
-from tools.exits import Exit
-from ui.text import printable
+from tools.exit_codes import Exit
+from ui.text_format import printable
 
 _MARKS = {"ok": "ok  ", "warning": "note", "failed": "FAIL"}
 

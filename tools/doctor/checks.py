@@ -4,12 +4,13 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
-from actors import desktop, extras
-from engine.findings import Finding
+from actors import desktop
+from engine import extras
+from engine.diagnostics import Finding
 from engine.geometry import Monitor
 from engine.phrase import Phrase, Problem, say
-from ipc.home import folder, write_whole
-from ui.look.fonts import has_chinese, system_font
+from ipc.paths import folder, write_whole
+from ui.widgets.fonts import has_chinese, system_font
 
 _OPEN_LIMIT_S = 30
 
@@ -62,7 +63,7 @@ def _clipboard() -> Finding:
 def _graphics() -> Finding:
     """In a process of its own, because Dear PyGui aborts where it cannot draw."""
     try:
-        command = [sys.executable, "-P", "-m", "tools.doctor.pad", "--probe"]
+        command = [sys.executable, "-P", "-m", "tools.doctor.practice_window", "--probe"]
         subprocess.run(command, capture_output=True, timeout=_OPEN_LIMIT_S, check=True)
     except subprocess.SubprocessError:
         fix = {

@@ -4,13 +4,13 @@ import contextlib
 import json
 from pathlib import Path
 
-from actors.looping import shelf
+from actors.agent import log_store
 from engine.loop import markdown
 from engine.loop.messages import Kind
 from engine.loop.template import Field, Template, faults_of_request, faults_of_response, is_blank
 from engine.phrase import BadInput, say
-from tools.exits import Exit, tell
-from ui.text import first_line
+from tools.exit_codes import Exit, tell
+from ui.text_format import first_line
 
 
 def init(goal: str, project: Path) -> Path:
@@ -21,7 +21,7 @@ def init(goal: str, project: Path) -> Path:
         raise BadInput(say("The goal is over the limit of {limit} characters.", limit=markdown.MAX_CHARS // 8))
     if not project.is_dir():
         raise BadInput(say("There is no such folder.")).about(project)
-    logs, cycle = shelf.Shelf(project), 1
+    logs, cycle = log_store.LogStore(project), 1
     with contextlib.suppress(BadInput):
         cycle = (last := logs.newest_request()[1]).cycle + (not last.done)
     fields = {"PROJECT": project.resolve().name, "CURRENT BLOCKERS": "None", "NEXT GOAL": goal.strip()}
@@ -29,9 +29,9 @@ def init(goal: str, project: Path) -> Path:
 
 
 def check(path: Path, cycle: int | None, as_json: bool) -> Exit:
-    kind, template = shelf.kind_of(path), Template()
+    kind, template = log_store.kind_of(path), Template()
     try:
-        template = markdown.parse(shelf.read(path))
+        template = markdown.parse(log_store.read(path))
         faults = _faults(path, kind, template, cycle)
     except BadInput as problem:
         faults = [str(problem).removeprefix(f"{path}: ")]
@@ -62,11 +62,11 @@ def _faults(path: Path, kind: Kind | None, template: Template, cycle: int | None
 
 def _cycle_before(path: Path) -> int | None:
     """That of the request which this response follows in its folder."""
-    requests = (each for each in path.parent.glob("*") if shelf.kind_of(each) == "request" and each.is_file())
-    earlier = [each for each in requests if shelf.written(each) <= shelf.written(path)]
+    requests = (each for each in path.parent.glob("*") if log_store.kind_of(each) == "request" and each.is_file())
+    earlier = [each for each in requests if log_store.written(each) <= log_store.written(path)]
     with contextlib.suppress(BadInput):
         if earlier and path.name[:4].isdigit():
-            return markdown.parse(shelf.read(max(earlier, key=shelf.written))).number
+            return markdown.parse(log_store.read(max(earlier, key=log_store.written))).number
     return None
 
 

@@ -13,13 +13,13 @@ from typing import Annotated, TypeVar
 import msgspec
 from msgspec import Meta
 
-from actors.looping.environment import worker_python
+from actors.agent.worker_env import worker_python
 from engine.files.text import read_text, reason_of
 from engine.phrase import BadInput, Problem, say
-from ipc.home import write_whole, writing
-from tools.exits import Exit, tell
+from ipc.paths import write_whole, writing
+from tools.exit_codes import Exit, tell
 from tools.loop.authoring import init
-from tools.loop.running import NO_SANDBOX
+from tools.loop.run import NO_SANDBOX
 from tools.signals import on_signals
 
 _Record = TypeVar("_Record")
@@ -92,12 +92,12 @@ def _attempt(instance: Instance, repos: Path | None, logs: Path, options: list[s
         _git(project, "checkout", "--quiet", instance.base_commit)
         (project / ".git/info").mkdir(exist_ok=True)
         (project / ".git/info/exclude").write_text(".scratchpad_logs/\n__pycache__/\n")
-        shelf = init(_GOAL + instance.problem_statement.replace("\0", ""), project).parent
+        log_store = init(_GOAL + instance.problem_statement.replace("\0", ""), project).parent
         code, exhausted = _loop(
             [sys.executable, "-P", "-m", "tools", "loop", str(project), "--no-panel", "--json", *options]
         )
         logs.mkdir(parents=True, exist_ok=True)
-        for path in shelf.glob("*.md"):
+        for path in log_store.glob("*.md"):
             (logs / path.name).write_bytes(path.read_bytes())
         if code == Exit.STOPPED:
             raise _Stopped

@@ -4,35 +4,35 @@ import secrets
 import time
 
 from engine.geometry import Rect
-from engine.pixels.judge import thumbnail
-from ipc.board import Board
-from ipc.link import Link
-from ipc.messages import Envelope, Picture, Screenshot, Shot
-from ipc.pictures import view_of
+from engine.pixels.scoring import thumbnail
+from ipc.bus.ui_client import UiClient
+from ipc.messages.pixels import view_of
+from ipc.messages.system import Envelope, Picture, Screenshot, Shot
+from ipc.run_state import RunState
 
 _EVERY_S = 1.0
 
 
 class LivePicture:
-    def __init__(self, link: Link) -> None:
-        self._link, self._id, self._due = link, secrets.randbits(31), 0.0
+    def __init__(self, bus: UiClient) -> None:
+        self._bus, self._id, self._due = bus, secrets.randbits(31), 0.0
 
-    def hear(self, envelope: Envelope) -> None:
+    def on_message(self, envelope: Envelope) -> None:
         match envelope.message:
             case Picture("live"):
                 self._due = time.monotonic() + 2 * _EVERY_S
             case Shot(self._id):
-                self._link.board.apply(Picture("live", *thumbnail(view_of(envelope).image)))
+                self._bus.run_state.apply(Picture("live", *thumbnail(view_of(envelope).image)))
 
     def refresh(self) -> None:
-        if time.monotonic() >= self._due and (region := _watched(self._link.board)):
+        if time.monotonic() >= self._due and (region := _watched(self._bus.run_state)):
             self._due = time.monotonic() + _EVERY_S
-            self._link.send(Screenshot(self._id, region, bare=True))
+            self._bus.send(Screenshot(self._id, region, bare=True))
 
 
-def _watched(board: Board) -> Rect | None:
-    if not (board.status.paused_by and board.started and (target := board.started.job.target)):
+def _watched(run_state: RunState) -> Rect | None:
+    if not (run_state.status.paused_by and run_state.started and (target := run_state.started.job.target)):
         return None
-    if board.rule == "auto":
-        return board.status.area
+    if run_state.rule == "auto":
+        return run_state.status.area
     return target.roi and Rect(target.roi.x, target.roi.y, target.roi.width, target.roi.height)

@@ -16,21 +16,21 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from engine.failures import Code, Failure
-from engine.job import require_messages
+from engine.errors import Code, Failure
+from engine.job.model import require_messages
 from engine.phrase import BadInput, Problem, say
-from engine.queue.events import SendAgain, Skip
-from ipc.link import Link
-from tools import control
+from engine.protocol.events import SendAgain, Skip
+from ipc.bus.ui_client import UiClient
 from tools.remote.access import Access
-from tools.remote.follower import Follower
-from tools.remote.gate import refusal
-from tools.remote.helm import Helm
+from tools.remote.request_checks import refusal
+from tools.remote.run_follower import RunFollower
 from tools.remote.streaming import Stream
-from tools.toolkit.desk import Desk
-from tools.toolkit.hosting import Host
+from tools.remote.takeover_lease import TakeoverLease
+from tools.run import control
+from tools.toolkit.autostart import SupervisorFinder
+from tools.toolkit.client import ToolClient
+from ui.i18n import Translator
 from ui.phone import view
-from ui.words import Words
 
 QUIET_S = 2.0
 """A request for the state is answered at least this often, which is how each end knows that the other is there."""
@@ -38,20 +38,20 @@ MOST_VIEWERS = 8
 _NEWS_EVERY_S = 0.2
 _MOST_KEYS = 500
 _UNWATCHED_S = 20.0
-_CONTROLS: dict[str, Callable[[Link], None]] = {
+_CONTROLS: dict[str, Callable[[UiClient], None]] = {
     "pause": control.pause,
     "resume": control.resume,
     "stop": control.stop,
-    "skip": lambda link: control.steer(link, Skip),
-    "again": lambda link: control.steer(link, SendAgain),
+    "skip": lambda bus: control.steer(bus, Skip),
+    "again": lambda bus: control.steer(bus, SendAgain),
 }
 
 
 class Site:
-    def __init__(self, access: Access, follower: Follower, host: Host, *, joins: bool) -> None:
+    def __init__(self, access: Access, follower: RunFollower, host: SupervisorFinder, *, joins: bool) -> None:
         """A stream `joins` if it is to keep a holdcue alive for its own sake."""
         self._access, self._follower, self._host, self._joins = access, follower, host, joins
-        self._helm = Helm(lambda: Desk(host))
+        self._lease = TakeoverLease(lambda: ToolClient(host))
         self._streams: dict[str, Stream] = {}
         self._begun: deque[tuple[str, str]] = deque(maxlen=_MOST_KEYS)
         self.closing = False
@@ -67,26 +67,26 @@ class Site:
         ]
         return Starlette(routes=routes, exception_handlers={Problem: _explain})
 
-    def tend(self) -> None:
-        self._helm.tend()
+    def on_tick(self) -> None:
+        self._lease.on_tick()
         for id, stream in list(self._streams.items()):
             if self.closing or time.monotonic() - stream.asked > _UNWATCHED_S:
                 self._streams.pop(id, stream).close()
         if self.closing:
-            self._helm.close()
+            self._lease.close()
 
     async def _state(self, request: Request) -> Response:
         held, words, until = request.scope["pass"], _words(request), time.monotonic() + QUIET_S
-        self._helm.hear_from(held.id)
+        self._lease.renew(held.id)
         if since := _number(request, "since"):
             await anyio.sleep(_NEWS_EVERY_S)
         while self._follower.version == since and time.monotonic() < until and not self.closing:
             await anyio.sleep(_NEWS_EVERY_S / 4)
-        had = view.Had(_number(request, "log"), request.query_params.get("pictures", ""))
+        had = view.AlreadySent(_number(request, "log"), request.query_params.get("pictures", ""))
         state = await run_in_threadpool(
-            self._follower.look, lambda board, live: view.state(board, live, words, had, alone=self._joins)
+            self._follower.look, lambda run_state, live: view.state(run_state, live, words, had, alone=self._joins)
         )
-        return JSONResponse(state | {"right": held.right, "mine": self._helm.holder == held.id, "watch": self._joins})
+        return JSONResponse(state | {"right": held.right, "mine": self._lease.holder == held.id, "watch": self._joins})
 
     async def _stream(self, request: Request) -> Response:
         id = f"{request.scope['pass'].id} {request.query_params.get('viewer', '')[:32]}"
@@ -96,7 +96,9 @@ class Site:
             return Response(None, 204)
         if id not in self._streams and len(self._streams) >= MOST_VIEWERS:
             return refusal(503, f"{MOST_VIEWERS} viewers are watching already.")
-        stream = self._streams.get(id) or self._streams.setdefault(id, Stream(Desk(self._host, joins=self._joins)))
+        stream = self._streams.get(id) or self._streams.setdefault(
+            id, Stream(ToolClient(self._host, joins=self._joins))
+        )
         frame = await run_in_threadpool(
             stream.frame, request.query_params.get("view", "window"), _number(request, "have")
         )
@@ -115,14 +117,14 @@ class Site:
                 return refusal(403, "Only a link pairs.")
             return JSONResponse({"ok": True, "token": self._access.pair(held), "right": held.right})
         acts: dict[str, Callable[[], None]] = {
-            "add": lambda: self._steer(lambda link: control.add(link, _text(body)), body),
-            "takeover": lambda: self._helm.take(held.id, _name(body)),
-            "handback": lambda: self._helm.hand_back(held.id),
-            "input": lambda: self._helm.operate(held.id, body),
+            "add": lambda: self._steer(lambda bus: control.add(bus, _text(body)), body),
+            "takeover": lambda: self._lease.take(held.id, _name(body)),
+            "handback": lambda: self._lease.hand_back(held.id),
+            "input": lambda: self._lease.operate(held.id, body),
         }
         if action not in acts and action not in _CONTROLS:
             return refusal(404, "There is no such route.")
-        self._helm.hear_from(held.id)
+        self._lease.renew(held.id)
         if (once := (held.id, request.headers.get("idempotency-key", "")[:64])) not in self._begun:
             self._begun.extend([once] if once[1] else [])
             try:
@@ -132,14 +134,14 @@ class Site:
                 raise
         return JSONResponse({"ok": True})
 
-    def _steer(self, act: Callable[[Link], None], body: dict[str, Any]) -> None:
+    def _steer(self, act: Callable[[UiClient], None], body: dict[str, Any]) -> None:
         """A request may name the run and the message that it was meant for, in case it comes late."""
-        with control.joined(self._follower.find().run) as link:
-            if body.get("run", link.board.run) != link.board.run:
+        with control.joined(self._follower.find().run) as bus:
+            if body.get("run", bus.run_state.run) != bus.run_state.run:
                 raise Problem(say("That was meant for a run that has ended, so nothing was done."))
-            if body.get("index", index := link.board.status.index) != index:
+            if body.get("index", index := bus.run_state.status.index) != index:
                 raise Problem(say("The run has moved on to message {index}, so nothing was done.", index=index))
-            act(link)
+            act(bus)
 
 
 def _icon(side: int, _: Request) -> Response:
@@ -153,8 +155,8 @@ def _explain(request: Request, problem: Any) -> Response:
     return refusal(400 if bad else 409, _words(request).of(problem.phrase))
 
 
-def _words(request: Request) -> Words:
-    return Words("zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en")
+def _words(request: Request) -> Translator:
+    return Translator("zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en")
 
 
 def _number(request: Request, name: str) -> int:

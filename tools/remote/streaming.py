@@ -14,10 +14,10 @@ import numpy as np
 import PIL.Image
 
 from engine.geometry import Rect
+from engine.own_windows import OWN_TITLES
 from engine.pixels import tiles
 from engine.pixels.measures import Pixels
-from engine.placement import OWN_TITLES
-from tools.toolkit.desk import Desk
+from tools.toolkit.client import ToolClient
 
 STILL_S = 5.0
 """After this long with no change, a request is answered with nothing."""
@@ -50,9 +50,9 @@ class Pace:
 
 
 class Stream:
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, client: ToolClient) -> None:
         self.asked = time.monotonic()
-        self._desk, self._pace, self._turn = desk, Pace(), threading.Lock()
+        self._client, self._pace, self._turn = client, Pace(), threading.Lock()
         self._number, self._requests = 0, 0
         self._shown: tuple[Pixels, Rect] | None = None
         self._sent: float | None = None
@@ -79,11 +79,11 @@ class Stream:
     def close(self) -> None:
         self._requests += 1
         with self._turn:
-            self._desk.close()
+            self._client.close()
 
     def _next(self, view: str, level: Level) -> bytes | None:
-        self._desk.refresh()
-        seen, _ = self._desk.shot(self._window() if view == "window" else None)
+        self._client.refresh()
+        seen, _ = self._client.shot(self._window() if view == "window" else None)
         bgra = seen.image.bgra
         if (shrink := level.shrink * -(-max(bgra.shape) // _LONGEST_SIDE_PX)) > 1:
             bgra = np.asarray(PIL.Image.frombytes("RGBX", bgra.shape[1::-1], bgra.tobytes()).reduce(shrink))
@@ -107,11 +107,11 @@ class Stream:
 
     def _window(self) -> Rect | None:
         """The queue's target, or else the window in front."""
-        board, windows = self._desk.link.board, self._desk.windows().windows
-        target = board.started.job.target if board.started else None
+        run_state, windows = self._client.bus.run_state, self._client.windows().windows
+        target = run_state.started.job.target if run_state.started else None
         showing = [each for each in windows if each.showing and each.title not in OWN_TITLES]
         there = [each for each in showing if target and each.frame.contains(target.input)]
-        named = [each for each in there if each.title == board.status.window]
+        named = [each for each in there if each.title == run_state.status.window]
         return next((each.frame for each in (*named, *there, *showing)), None)
 
 

@@ -8,16 +8,16 @@ from pathlib import Path
 
 import msgspec
 
-from engine.failures import Code, Failure
+from engine.errors import Code, Failure
 from engine.geometry import Rect
 from engine.phrase import say
 from engine.pixels import png
 from engine.pixels.view import View
 from engine.toolkit.requests import ScreenshotRequest
-from ipc.home import folder, unwritable, write_whole
-from ipc.pictures import made_from
-from tools.toolkit.desk import Desk
-from tools.toolkit.space import Space, region_on_screen
+from ipc.messages.pixels import made_from
+from ipc.paths import folder, unwritable, write_whole
+from tools.toolkit.client import ToolClient
+from tools.toolkit.coordinates import Coordinates, region_on_screen
 
 KEPT = 200
 """Of the screenshots that were given no name."""
@@ -37,9 +37,9 @@ def check(request: ScreenshotRequest) -> None:
         raise Failure(Code.INVALID_REQUEST, say("save_path must end in .png, so that no other file is overwritten."))
 
 
-def screenshot(desk: Desk, request: ScreenshotRequest, space: Space) -> dict[str, object]:
-    region, began, timestamp = _region_of(request, desk, space), time.monotonic(), datetime.now(UTC)
-    data, bounds = desk.shoot(region, lambda envelope: made_from(envelope, _encoded), bare=True)
+def screenshot(client: ToolClient, request: ScreenshotRequest, space: Coordinates) -> dict[str, object]:
+    region, began, timestamp = _region_of(request, client, space), time.monotonic(), datetime.now(UTC)
+    data, bounds = client.shoot(region, lambda envelope: made_from(envelope, _encoded), bare=True)
     path = _save(data, request.save_path, timestamp)
     elapsed_ms = round((time.monotonic() - began) * 1000, 1)
     if request.save_path is None:
@@ -53,7 +53,7 @@ def screenshot(desk: Desk, request: ScreenshotRequest, space: Space) -> dict[str
         "timestamp": timestamp.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
         "monitors": [
             {"id": id, **msgspec.to_builtins(monitor.bounds), "primary": id == 1}
-            for id, monitor in enumerate(desk.monitors, 1)
+            for id, monitor in enumerate(client.monitors, 1)
         ],
     }
 
@@ -66,17 +66,17 @@ def _mode_of(request: ScreenshotRequest) -> str:
     return request.mode or ("region" if request.region else "desktop" if request.monitor_id is None else "monitor")
 
 
-def _region_of(request: ScreenshotRequest, desk: Desk, space: Space) -> Rect | None:
+def _region_of(request: ScreenshotRequest, client: ToolClient, space: Coordinates) -> Rect | None:
     if request.region:
-        return region_on_screen(space.rect(request.region), desk.monitors)
+        return region_on_screen(space.rect(request.region), client.monitors)
     if _mode_of(request) == "desktop":
         return None
-    id, count = 1 if request.monitor_id is None else request.monitor_id, len(desk.monitors)
+    id, count = 1 if request.monitor_id is None else request.monitor_id, len(client.monitors)
     if not 1 <= id <= count:
         raise Failure(
             Code.INVALID_REQUEST, say("There is no monitor {id}. They go from 1 to {count}.", id=id, count=count)
         )
-    return desk.monitors[id - 1].bounds
+    return client.monitors[id - 1].bounds
 
 
 def _save(data: bytes, given: str | None, at: datetime) -> Path:

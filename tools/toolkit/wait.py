@@ -3,16 +3,16 @@
 import time
 from collections.abc import Iterator
 
-from engine.failures import Code, Failure
+from engine.errors import Code, Failure
 from engine.geometry import Rect, Roi
+from engine.own_windows import hiding
 from engine.phrase import say
-from engine.pixels.judge import Judge
-from engine.placement import hiding
-from engine.queue.commands import Probe
+from engine.pixels.scoring import FrameScorer
+from engine.protocol.commands import Probe
 from engine.toolkit.requests import WaitRequest
-from tools.toolkit.aiming import described
-from tools.toolkit.desk import Desk
-from tools.toolkit.space import Space, region_on_screen
+from tools.toolkit.client import ToolClient
+from tools.toolkit.coordinates import Coordinates, region_on_screen
+from tools.toolkit.targeting import described
 
 _SAMPLE_EVERY_S = 0.08
 _READ_EVERY_S = 0.2
@@ -30,17 +30,17 @@ def check(request: WaitRequest) -> None:
             raise Failure(Code.INVALID_REQUEST, reason)
 
 
-def wait(desk: Desk, request: WaitRequest, space: Space) -> dict[str, object]:
+def wait(client: ToolClient, request: WaitRequest, space: Coordinates) -> dict[str, object]:
     began = time.monotonic()
 
     def elapsed_ms() -> float:
         return round((time.monotonic() - began) * 1000, 1)
 
     if request.ms is not None:
-        desk.sleep(request.ms / 1000)
+        client.sleep(request.ms / 1000)
         return {"waited_ms": request.ms, "elapsed_ms": elapsed_ms()}
-    region = region_on_screen(request.region and space.rect(request.region), desk.monitors)
-    looks = {"change": _change, "settle": _settle, "text": _text}[request.mode](desk, request, region)
+    region = region_on_screen(request.region and space.rect(request.region), client.monitors)
+    looks = {"change": _change, "settle": _settle, "text": _text}[request.mode](client, request, region)
     while True:
         over, seen = next(looks)
         if over:
@@ -48,40 +48,40 @@ def wait(desk: Desk, request: WaitRequest, space: Space) -> dict[str, object]:
         if (left_s := (request.timeout_ms - elapsed_ms()) / 1000) <= 0:
             reason = say("It did not happen within {ms} ms.", ms=request.timeout_ms)
             raise Failure(Code.TIMEOUT, reason, waited_ms=round(elapsed_ms()), **seen)
-        desk.sleep(min(_READ_EVERY_S if request.mode == "text" else _SAMPLE_EVERY_S, left_s))
+        client.sleep(min(_READ_EVERY_S if request.mode == "text" else _SAMPLE_EVERY_S, left_s))
 
 
-def _change(desk: Desk, request: WaitRequest, region: Rect) -> Looks:
+def _change(client: ToolClient, request: WaitRequest, region: Rect) -> Looks:
     hits, highest = 0, 0.0
-    for diff in _diffs(desk, Probe(Roi.of(region), "grey", ("first",))):
+    for diff in _diffs(client, Probe(Roi.of(region), "grey", ("first",))):
         hits, highest = hits + 1 if diff >= request.threshold else 0, max(highest, diff)
         yield hits >= request.hits, {"diff": round(highest, 6)}
 
 
-def _settle(desk: Desk, request: WaitRequest, region: Rect) -> Looks:
+def _settle(client: ToolClient, request: WaitRequest, region: Rect) -> Looks:
     changed, since = False, time.monotonic()
-    for diff in _diffs(desk, Probe(Roi.of(region), "colour", ("first",), keep="first")):
+    for diff in _diffs(client, Probe(Roi.of(region), "colour", ("first",), keep="first")):
         if diff:
             changed, since = True, time.monotonic()
         still = not diff and time.monotonic() - since >= request.quiet_ms / 1000
         yield still and (changed or not request.must_change), {"changed": changed}
 
 
-def _diffs(desk: Desk, probe: Probe) -> Iterator[float]:
+def _diffs(client: ToolClient, probe: Probe) -> Iterator[float]:
     """Our own panel shows the call as it goes, so it is left out."""
-    judge, region = Judge(), Rect(probe.region.x, probe.region.y, probe.region.width, probe.region.height)
-    first, windows = desk.shot(region)
+    judge, region = FrameScorer(), Rect(probe.region.x, probe.region.y, probe.region.width, probe.region.height)
+    first, windows = client.shot(region)
     judge.score(Probe(probe.region, keep="first"), first.without(hidden := set(hiding(windows))).image)
     while True:
-        view, windows = desk.shot(region)
+        view, windows = client.shot(region)
         if not hidden.issuperset(hiding(windows)):  # It has moved.
             hidden.update(hiding(windows))
             judge.score(Probe(probe.region, keep="first"), first.without(hidden).image)
         yield judge.score(probe, view.without(hidden).image)[0]
 
 
-def _text(desk: Desk, request: WaitRequest, region: Rect) -> Looks:
+def _text(client: ToolClient, request: WaitRequest, region: Rect) -> Looks:
     while True:
-        reading = desk.read(region, [request.text or ""])
+        reading = client.read(region, [request.text or ""])
         found = [described(match) for match in reading.found[0]]
         yield bool(found) != request.gone, {"matches": found} if found else {"nearest": list(reading.nearest)}

@@ -8,22 +8,22 @@ import dearpygui.dearpygui as dpg
 from msgspec import structs
 
 from engine.geometry import Monitor, Point, Rect, Window
+from engine.job.target import Identity, Target, check_target
+from engine.own_windows import OVERLAY_TITLE, PANEL_TITLE
 from engine.phrase import BadInput
 from engine.pixels.measures import Image
-from engine.pixels.suggest import suggest_roi
+from engine.pixels.suggest_region import suggest_roi
 from engine.pixels.view import View
-from engine.placement import OVERLAY_TITLE, PANEL_TITLE
-from engine.target import Identity, Target, check_target
-from ipc.client import Client
-from ipc.link import Link
-from ipc.messages import Mark, Marked, Overlaid, Screenshot, Shot
-from ipc.pictures import view_of
-from ui.look.canvas import add_main_window
-from ui.look.viewport import Viewport, open_viewport
+from ipc.bus.client import Client
+from ipc.bus.ui_client import UiClient
+from ipc.messages.pixels import view_of
+from ipc.messages.system import Mark, Marked, OverlayShown, Screenshot, Shot
+from ui.i18n import Translator
 from ui.overlay.marking import Marking
 from ui.overlay.painter import Painter
 from ui.overlay.pointing import Pointing
-from ui.words import Words
+from ui.widgets.canvas import add_main_window
+from ui.widgets.viewport import Viewport, open_viewport
 
 _FRAME_S = 1 / 60
 _SHOT_LIMIT_S = 10.0
@@ -31,19 +31,19 @@ SPANS_MONITORS = sys.platform != "darwin"
 """By default macOS shows a window on only one display, so there the overlay visits each in turn."""
 
 
-def main(bus: Client, mark: Mark) -> None:
-    link = Link(bus)
-    view, shot = _screenshot(link, mark.frozen)
+def main(client: Client, mark: Mark) -> None:
+    bus = UiClient(client)
+    view, shot = _screenshot(bus, mark.frozen)
     screen, bounds = view.image, shot.bounds
-    assert link.board.screens
-    monitors = link.board.screens.monitors
+    assert bus.run_state.screens
+    monitors = bus.run_state.screens.monitors
     marking = (
-        Pointing(mark.offer, not link.board.running, view, shot.windows, monitors)
+        Pointing(mark.offer, not bus.run_state.running, view, shot.windows, monitors)
         if mark.auto
         else Marking(_still_on_desktop(mark.offer, monitors), lambda at: _suggest(screen, bounds, at))
     )
     dpg.create_context()
-    painter = Painter(screen, bounds, monitors, Words("zh" if mark.language == "zh" else "en"))
+    painter = Painter(screen, bounds, monitors, Translator("zh" if mark.language == "zh" else "en"))
     places = deque([bounds] if SPANS_MONITORS else [monitor.bounds for monitor in monitors])
     while marking.input and not places[0].contains(marking.input):
         places.rotate(-1)
@@ -51,7 +51,7 @@ def main(bus: Client, mark: Mark) -> None:
     viewport = _open_window(places[0])
     # A run that starts from elsewhere must not click on this window.
     began = time.monotonic()
-    while dpg.is_dearpygui_running() and not (marking.closed or link.closing or link.board.acting):
+    while dpg.is_dearpygui_running() and not (marking.closed or bus.closing or bus.run_state.acting):
         elapsed, began = time.monotonic() - began, time.monotonic()
         x, y = dpg.get_mouse_pos(local=False)
         # The system may have put the window elsewhere, as macOS does to keep it below the menu bar.
@@ -64,17 +64,17 @@ def main(bus: Client, mark: Mark) -> None:
         painter.paint(marking, pointer, Point(window.x, window.y))
         dpg.render_dearpygui_frame()
         if dpg.get_frame_count() == 2:
-            link.send(Overlaid())
-        list(link.drain())
+            bus.send(OverlayShown())
+        list(bus.drain())
         time.sleep(max(began + _FRAME_S - time.monotonic(), 0))
-    link.send(Marked(marking.result and _identified(marking.result, shot.windows)))
+    bus.send(Marked(marking.result and _identified(marking.result, shot.windows)))
 
 
-def _screenshot(link: Link, frozen: bool) -> tuple[View, Shot]:
-    link.send(Screenshot(0, freeze="give" if frozen else ""))
+def _screenshot(bus: UiClient, frozen: bool) -> tuple[View, Shot]:
+    bus.send(Screenshot(0, freeze="give" if frozen else ""))
     deadline = time.monotonic() + _SHOT_LIMIT_S
     while time.monotonic() < deadline:
-        envelope = link.receive(1)
+        envelope = bus.receive(1)
         if envelope and isinstance(shot := envelope.message, Shot) and envelope.pixels is not None:
             return view_of(envelope), shot
     sys.exit(1)

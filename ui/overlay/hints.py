@@ -2,14 +2,14 @@
 
 import math
 
+from ui.i18n import Translator
 from ui.overlay import pointing
 from ui.overlay.marking import Marking, Step
-from ui.words import Words
 
 Hint = tuple[str, str, str, str]
 
 
-def pointing_hint(state: pointing.Pointing, words: Words) -> Hint:
+def pointing_hint(state: pointing.Pointing, words: Translator) -> Hint:
     recognised = words("This is a terminal") if state.kind == "terminal" else words("This is the input box")
     match state.step:
         case pointing.Step.POINT:
@@ -49,7 +49,7 @@ def pointing_hint(state: pointing.Pointing, words: Words) -> Hint:
             )
 
 
-def marking_hint(marking: Marking, words: Words) -> Hint:
+def marking_hint(marking: Marking, words: Translator) -> Hint:
     match marking.step:
         case Step.REVIEW:
             return (

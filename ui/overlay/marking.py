@@ -6,7 +6,7 @@ from enum import Enum, auto
 from msgspec import structs
 
 from engine.geometry import Point, Rect, Roi, Shape
-from engine.target import Target
+from engine.job.target import Target
 
 SMALLEST_DRAG_PX = 4
 

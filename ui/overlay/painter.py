@@ -7,11 +7,11 @@ import numpy as np
 
 from engine.geometry import Monitor, Point, Rect, Roi, monitor_at
 from engine.pixels.measures import Image
-from ui.look.theme import ACCENT, CARD, FAINT, GOOD, INK, LINE, LINE_HEIGHTS, PAGE, WARN, Colour, Size, Theme
+from ui.i18n import Translator
 from ui.overlay.hints import Hint, marking_hint, pointing_hint
 from ui.overlay.marking import Marking
 from ui.overlay.pointing import Pointing
-from ui.words import Words
+from ui.widgets.theme import ACCENT, CARD, FAINT, GOOD, INK, LINE, LINE_HEIGHTS, PAGE, WARN, Colour, Size, Theme
 
 _LENS_REACH, _LENS_ZOOM = 8, 8
 _LENS_SIDE = (2 * _LENS_REACH + 1) * _LENS_ZOOM
@@ -24,7 +24,7 @@ def _texture(bgra: np.ndarray) -> np.ndarray:
 
 
 class Painter:
-    def __init__(self, screen: Image, bounds: Rect, monitors: Sequence[Monitor], words: Words) -> None:
+    def __init__(self, screen: Image, bounds: Rect, monitors: Sequence[Monitor], words: Translator) -> None:
         self._screen, self._bounds, self._monitors, self._words = screen, bounds, monitors, words
         self._themes = {scale: Theme(scale) for scale in {monitor.scale for monitor in monitors}}
         self._theme, self._origin = self._themes[monitors[0].scale], Point(bounds.x, bounds.y)

@@ -7,11 +7,11 @@ from msgspec import structs
 
 from engine import guard, terminals
 from engine.geometry import Monitor, Point, Rect, Window, monitor_at
+from engine.job.target import Identity, Kind, Target
+from engine.own_windows import PANEL_TITLE
 from engine.pixels import cutouts, input_box, input_line
 from engine.pixels.measures import Pixels
 from engine.pixels.view import View
-from engine.placement import PANEL_TITLE
-from engine.target import Identity, Kind, Target
 
 SHOWN_FOR_S = 3.0
 _CHOICE_WIDTH, _CHOICE_HEIGHT = 150, 44

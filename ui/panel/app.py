@@ -5,41 +5,41 @@ from collections.abc import Callable
 
 import dearpygui.dearpygui as dpg
 
-from engine.queue.events import Scene
-from ipc.client import Client
-from ipc.link import Link
-from ipc.messages import Shown
-from ui.look.canvas import Canvas
-from ui.look.theme import Theme
-from ui.panel import compact
-from ui.panel.drafts import Drafts
-from ui.panel.entries import Entries
-from ui.panel.file_page import FilePage
-from ui.panel.frame import Frame
-from ui.panel.interruptions_page import InterruptionsPage
-from ui.panel.log_view import LogView
-from ui.panel.loop_page import LoopPage
-from ui.panel.message_list import MessageList
-from ui.panel.model import Model, Page
+from engine.protocol.events import WindowInfo
+from ipc.bus.client import Client
+from ipc.bus.ui_client import UiClient
+from ipc.messages.system import PanelShown
+from ui.panel.frame_rate import FrameRate
 from ui.panel.options import PanelOptions
-from ui.panel.outside_editor import OutsideEditor
-from ui.panel.pace import Pace
-from ui.panel.queue_page import draw_queue
-from ui.panel.rule_page import RulePage
-from ui.panel.running_page import RunningPage
-from ui.panel.setup_page import SetupPage
-from ui.panel.tools_page import draw_tools
-from ui.panel.unfinished_page import draw_unfinished
+from ui.panel.pages.file import FilePage
+from ui.panel.pages.interruptions import InterruptionsPage
+from ui.panel.pages.loop import LoopPage
+from ui.panel.pages.queue import draw_queue
+from ui.panel.pages.running import RunningPage
+from ui.panel.pages.screen_rule import ScreenRulePage
+from ui.panel.pages.setup import SetupPage
+from ui.panel.pages.tools import draw_tools
+from ui.panel.pages.unfinished import draw_unfinished
+from ui.panel.state.drafts import Drafts
+from ui.panel.state.entries import Entries
+from ui.panel.state.external_editor import ExternalEditor
+from ui.panel.state.model import Model, Page
+from ui.panel.widgets import compact_layout
+from ui.panel.widgets.log_view import LogView
+from ui.panel.widgets.message_list import MessageList
+from ui.panel.window import PanelWindow
+from ui.widgets.canvas import Canvas
+from ui.widgets.theme import Theme
 
 
 class Panel:
-    def __init__(self, link: Link, model: Model, options: PanelOptions) -> None:
-        self._link, self._model, self._options = link, model, options
-        self._frame = Frame(link, options.attached)
-        self._outside = OutsideEditor()
+    def __init__(self, bus: UiClient, model: Model, options: PanelOptions) -> None:
+        self._bus, self._model, self._options = bus, model, options
+        self._frame = PanelWindow(bus, options.attached)
+        self._outside = ExternalEditor()
         self._arrange()
         self._build()
-        self._pace = Pace(self._hear, lambda: model.page in (Page.ASIDE, Page.COVER) or self._frame.attended)
+        self._pace = FrameRate(self._on_message, lambda: model.page in (Page.ASIDE, Page.COVER) or self._frame.attended)
         self._announced = False
 
     def _build(self) -> None:
@@ -48,7 +48,7 @@ class Panel:
         self._setup = SetupPage(canvas, self._model, self._messages)
         self._files = FilePage(canvas, self._model)
         self._interruptions = InterruptionsPage(canvas, self._model)
-        self._rule = RulePage(canvas, self._model)
+        self._rule = ScreenRulePage(canvas, self._model)
         self._log = LogView(canvas)
         self._running = RunningPage(canvas, self._model, self._log)
         self._loop = LoopPage(canvas, self._model, self._log)
@@ -58,9 +58,9 @@ class Panel:
 
     def run(self, gone: Callable[[], bool]) -> None:
         self._frame.viewport.show()
-        while dpg.is_dearpygui_running() and not self._link.closing and not (self._link.silent and gone()):
+        while dpg.is_dearpygui_running() and not self._bus.closing and not (self._bus.silent and gone()):
             began = time.monotonic()
-            self._hear(0)
+            self._on_message(0)
             self._arrange()
             self._describe()
             self._outside.collect()
@@ -72,13 +72,13 @@ class Panel:
             self._announce()
             self._rest(began)
 
-    def _hear(self, timeout: float) -> None:
-        self._link.wait(timeout)
-        for envelope in self._link.drain():
-            self._model.hear(envelope)
+    def _on_message(self, timeout: float) -> None:
+        self._bus.wait(timeout)
+        for envelope in self._bus.drain():
+            self._model.on_message(envelope)
             self._pace.heard(envelope.message)
-            if isinstance(envelope.message, Scene):
-                self._frame.hear(envelope.message)
+            if isinstance(envelope.message, WindowInfo):
+                self._frame.on_message(envelope.message)
 
     def _arrange(self) -> None:
         model, given = self._model, self._options.job
@@ -86,7 +86,7 @@ class Panel:
             case Page.SETUP | Page.OPENING | Page.SAVING | Page.INTERRUPTIONS | Page.SCREEN_RULE:
                 self._frame.roomy()
             case Page.ASIDE if self._frame.aside():
-                model.tend_errand()
+                model.run_screen_task()
             case Page.COVER:
                 self._frame.cover()
             case Page.UNFINISHED if model.offer is None:
@@ -94,7 +94,7 @@ class Panel:
             case Page.UNFINISHED | Page.TOOLS | Page.LOOP:
                 self._frame.compact(None, 0)
             case Page.RUNNING:
-                job = model.board.started.job if model.board.started else given
+                job = model.run_state.started.job if model.run_state.started else given
                 if job and job.target and job.hold.rule == "auto":
                     self._frame.beside_box(job.target, model.runs_seen, tall=model.queue.open)
                 else:
@@ -117,7 +117,7 @@ class Panel:
             case Page.RUNNING if model.queue.open and model.queue.entries:
                 draw_queue(self._canvas, model, self._messages, model.queue.entries)
             case Page.RUNNING:
-                self._running.draw(short=height < compact.HEIGHT - 40)
+                self._running.draw(short=height < compact_layout.HEIGHT - 40)
             case Page.COVER:
                 line = model.words("Getting ready to mark...")
                 x = (width - self._canvas.theme.width_of(line, "title")) / 2
@@ -135,7 +135,7 @@ class Panel:
             self._frame.measure()
             if self._frame.measured:
                 self._announced = True
-                self._link.send(Shown())
+                self._bus.send(PanelShown())
 
     def _rest(self, began: float) -> None:
         model = self._model
@@ -143,21 +143,21 @@ class Panel:
         typing = model.page not in (Page.RUNNING, Page.TOOLS, Page.LOOP)
         self._pace.drew(began, activity, stirred=self._canvas.stirred)
         if not self._canvas.unfinished:
-            self._pace.rest(began, typing=typing, counting=model.board.status.resumes_at is not None)
+            self._pace.rest(began, typing=typing, counting=model.run_state.status.resumes_at is not None)
 
 
-def show(link: Link, options: PanelOptions, gone: Callable[[], bool] = lambda: False) -> None:
+def show(bus: UiClient, options: PanelOptions, gone: Callable[[], bool] = lambda: False) -> None:
     """Until the window or holdcue closes. `gone` says whether a silent supervisor is dead or only frozen."""
-    if not link.board.screens:
-        link.until(lambda _: link.board.screens, patient=True)
+    if not bus.run_state.screens:
+        bus.until(lambda _: bus.run_state.screens, patient=True)
     drafts = Drafts()
     try:
         dpg.create_context()
         dpg.configure_app(manual_callback_management=True)
-        Panel(link, Model(link, drafts, options), options).run(gone)
+        Panel(bus, Model(bus, drafts, options), options).run(gone)
     finally:
         drafts.close()
 
 
 def main(bus: Client, options: PanelOptions) -> None:
-    show(Link(bus, pictures=True), options)
+    show(UiClient(bus, pictures=True), options)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.job import Job
-from ipc.messages import Unfinished
+from engine.job.model import Job
+from ipc.messages.system import Unfinished
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,16 @@ import time
 import dearpygui.dearpygui as dpg
 
 from engine.geometry import Monitor, Rect
-from ui.look.canvas import Canvas
-from ui.look.theme import FAINT, PAGE, Theme
-from ui.look.viewport import open_viewport
-from ui.panel.compact import EDGE, HEIGHT, INNER, WIDTH, row
-from ui.panel.headline import Headline
-from ui.panel.log_view import LogView
-from ui.panel.playback import Playback
-from ui.panel.scope import Scope
-from ui.text import duration
-from ui.words import Words, system_language
+from ui.i18n import Translator, system_language
+from ui.panel.state.playback import Playback
+from ui.panel.widgets.compact_layout import EDGE, HEIGHT, INNER, WIDTH, row
+from ui.panel.widgets.headline import Headline
+from ui.panel.widgets.log_view import LogView
+from ui.panel.widgets.region_view import RegionView
+from ui.text_format import duration
+from ui.widgets.canvas import Canvas
+from ui.widgets.theme import FAINT, PAGE, Theme
+from ui.widgets.viewport import open_viewport
 
 _SPEEDS = (1, 4, 16, 100)
 _FRAME_S = 1 / 30
@@ -24,9 +24,9 @@ _ARROW_S = 5.0
 def show(playback: Playback, monitor: Monitor) -> None:
     dpg.create_context()
     dpg.configure_app(manual_callback_management=True)
-    theme, words = Theme(monitor.scale), Words(system_language())
+    theme, words = Theme(monitor.scale), Translator(system_language())
     canvas = Canvas(theme)
-    headline, scope, log = Headline(canvas, live=False), Scope(canvas), LogView(canvas)
+    headline, scope, log = Headline(canvas, live=False), RegionView(canvas), LogView(canvas)
     viewport = open_viewport("holdcue replay", resizable=False, clear_color=PAGE)
     viewport.move(Rect(monitor.work_area.x + 100, monitor.work_area.y + 100, theme.px(WIDTH), theme.px(HEIGHT)))
     viewport.show()
@@ -36,15 +36,15 @@ def show(playback: Playback, monitor: Monitor) -> None:
         playback.advance(last - before)
         canvas.begin()
         _draw_transport(canvas, playback, words)
-        headline.draw(playback.board, words)
-        scope.draw("main", EDGE, 182, INNER, playback.board, words)
-        log.draw("main", (EDGE, 274, INNER, HEIGHT - 274 - EDGE), playback.board.log, words)
+        headline.draw(playback.run_state, words)
+        scope.draw("main", EDGE, 182, INNER, playback.run_state, words)
+        log.draw("main", (EDGE, 274, INNER, HEIGHT - 274 - EDGE), playback.run_state.log, words)
         canvas.end()
         canvas.render()
         time.sleep(max(last + _FRAME_S - time.monotonic(), 0))
 
 
-def _draw_transport(canvas: Canvas, playback: Playback, words: Words) -> None:
+def _draw_transport(canvas: Canvas, playback: Playback, words: Translator) -> None:
     play, *speeds = row(100, 36, 1 + len(_SPEEDS))
     label = words("Pause") if playback.playing else words("Play")
     if canvas.button("play", "main", play, label, style="primary") or dpg.is_key_pressed(dpg.mvKey_Spacebar):

@@ -10,20 +10,20 @@ from dataclasses import dataclass
 import msgspec
 from PIL import Image, ImageDraw
 
-from engine.queue.commands import State
+from engine.protocol.commands import State
 from engine.queue.outcomes import listed
-from ipc.board import Board
 from ipc.json_fields import troubles_json
-from ipc.messages import Picture
-from ui.text import clock, status_json
-from ui.words import Words
+from ipc.messages.system import Picture
+from ipc.run_state import RunState
+from ui.i18n import Translator
+from ui.text_format import clock, status_json
 
 _LOG_LINES = 60
 _TEXT_CHARS = 500
 
 
 @dataclass(frozen=True)
-class Had:
+class AlreadySent:
     """What the page has, and need not be sent again."""
 
     log: int
@@ -31,21 +31,21 @@ class Had:
     pictures: str
 
 
-def state(board: Board, live: bool, words: Words, had: Had, *, alone: bool) -> dict[str, object]:
+def state(run_state: RunState, live: bool, words: Translator, had: AlreadySent, *, alone: bool) -> dict[str, object]:
     """A desktop that is viewed `alone` need have no run."""
-    loop, status, taken = board.loop, board.status, live and board.controls.holder != "automation"
-    ended = loop or board.finished
+    loop, status, taken = run_state.loop, run_state.status, live and run_state.controls.holder != "automation"
+    ended = loop or run_state.finished
     reason = (ended and ended.reason) or status.reason
-    headline, tone = (words("Idle"), "") if alone and not live else _headline(board, live, words)
-    troubles = board.finished.troubles if board.finished else None
-    marks = {slot: f"{zlib.crc32(each.rgb):x}" for slot, each in board.pictures.items()}
-    lines = [each for each in board.log if round(each.at * 1e6) > had.log][-_LOG_LINES:]
+    headline, tone = (words("Idle"), "") if alone and not live else _headline(run_state, live, words)
+    troubles = run_state.finished.troubles if run_state.finished else None
+    marks = {slot: f"{zlib.crc32(each.rgb):x}" for slot, each in run_state.pictures.items()}
+    lines = [each for each in run_state.log if round(each.at * 1e6) > had.log][-_LOG_LINES:]
     return {
         **status_json(loop or status),
         **troubles_json(troubles),
-        "run": board.run,
+        "run": run_state.run,
         "live": live,
-        "running": live and (board.running or board.looping),
+        "running": live and (run_state.running or run_state.looping),
         "held": loop.paused if loop else status.stays_paused,
         "outcome": ended.outcome if ended else None,
         "headline": words("Taken over") if taken else headline,
@@ -53,16 +53,16 @@ def state(board: Board, live: bool, words: Words, had: Had, *, alone: bool) -> d
         "progress": words("Cycle {cycle}", cycle=loop.cycle)
         if loop
         else f"{status.index}/{status.total}" * bool(status.total),
-        "current": (loop.goal if loop else "".join(board.messages[status.index - 1 : status.index]))[:_TEXT_CHARS],
+        "current": (loop.goal if loop else "".join(run_state.messages[status.index - 1 : status.index]))[:_TEXT_CHARS],
         "reason": words.of(reason) if reason else None,
-        "remarks": [*map(words.of, listed(troubles)), *_advice(board, words)],
+        "remarks": [*map(words.of, listed(troubles)), *_advice(run_state, words)],
         # The phone's clock may differ from ours.
         "resumes_in_s": max(status.resumes_at - time.time(), 0) if live and status.resumes_at else None,
-        "holder": board.controls.who if taken else None,
+        "holder": run_state.controls.who if taken else None,
         "repeats": msgspec.to_builtins(loop.repeats) if loop else [],
         "marks": marks,
         "pictures": {
-            slot: _url(board.pictures[slot]) for slot, mark in marks.items() if f"{slot}{mark}" not in had.pictures
+            slot: _url(run_state.pictures[slot]) for slot, mark in marks.items() if f"{slot}{mark}" not in had.pictures
         },
         "log": [
             {
@@ -76,27 +76,27 @@ def state(board: Board, live: bool, words: Words, had: Had, *, alone: bool) -> d
     }
 
 
-def _headline(board: Board, live: bool, words: Words) -> tuple[str, str]:
-    if board.finished and board.finished.troubles and not board.loop:
-        tone = "error" if board.finished.outcome == "failed" else "warning"
-        return words.ending(board.finished, brief=True), tone
-    ended = board.loop or board.finished
+def _headline(run_state: RunState, live: bool, words: Translator) -> tuple[str, str]:
+    if run_state.finished and run_state.finished.troubles and not run_state.loop:
+        tone = "error" if run_state.finished.outcome == "failed" else "warning"
+        return words.ending(run_state.finished, brief=True), tone
+    ended = run_state.loop or run_state.finished
     if ended and ended.outcome:
         return words.outcome(ended.outcome), {"completed": "good", "stopped": "warning", "failed": "error"}[
             ended.outcome
         ]
     if not live:
-        return words("holdcue is not running."), "error" if board.run else ""
-    if board.loop:
-        return (words("Paused"), "warning") if board.loop.paused else (words.phase(board.loop.phase), "")
-    return words.status(board.status), "warning" if board.status.state is State.PAUSED else ""
+        return words("holdcue is not running."), "error" if run_state.run else ""
+    if run_state.loop:
+        return (words("Paused"), "warning") if run_state.loop.paused else (words.phase(run_state.loop.phase), "")
+    return words.status(run_state.status), "warning" if run_state.status.state is State.PAUSED else ""
 
 
-def _advice(board: Board, words: Words) -> list[str]:
+def _advice(run_state: RunState, words: Translator) -> list[str]:
     """For a pause that has no reason of its own."""
-    if board.status.state is not State.PAUSED or board.status.reason:
+    if run_state.status.state is not State.PAUSED or run_state.status.reason:
         return []
-    if board.status.paused_by == "guard":
+    if run_state.status.paused_by == "guard":
         return [words("holdcue is checking the window before it goes on.")]
     return [words("A person paused the run. Tap Resume to go on.")]
 
@@ -117,7 +117,7 @@ def icon(side: int) -> bytes:
     return data.getvalue()
 
 
-def labels(words: Words) -> dict[str, str]:
+def labels(words: Translator) -> dict[str, str]:
     return {
         "language": words.language,
         "pause": words("Pause"),

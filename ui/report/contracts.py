@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from engine.contract.results import CaseResult, StepResult
+from ui.i18n import Translator
 from ui.report.markup import Markup, document, tag
-from ui.words import Words
 
 _PICTURES_MB = 50
 """Later pictures are only named, so that a browser can still open the page."""
 
 
-def render(cases: Sequence[CaseResult], words: Words) -> str:
+def render(cases: Sequence[CaseResult], words: Translator) -> str:
     passed, room = sum(each.ok for each in cases), [_PICTURES_MB * 2**20]
     verdict = _badge(words, passed == len(cases), any(each.drift for each in cases))
     header = tag(
@@ -30,12 +30,12 @@ def render(cases: Sequence[CaseResult], words: Words) -> str:
     )
 
 
-def _badge(words: Words, ok: bool, drift: bool) -> Markup:
+def _badge(words: Translator, ok: bool, drift: bool) -> Markup:
     text, level = (words("Drift"), "warning") if drift else (words("Passed"), "good")
     return tag("span", text if ok else words("Failed"), class_=f"badge {level if ok else 'error'}")
 
 
-def _case(case: CaseResult, words: Words, room: list[int], *, alone: bool) -> Markup:
+def _case(case: CaseResult, words: Translator, room: list[int], *, alone: bool) -> Markup:
     badge = tag("span", words("Skipped"), class_="badge faint") if case.skipped else _badge(words, case.ok, case.drift)
     effort = tag("span", words("Best effort"), class_="badge faint") if case.best_effort else ""
     facts = tag("span", f"{case.file} · {case.elapsed_ms / 1000:.1f} s", class_="faint")
@@ -52,7 +52,7 @@ def _case(case: CaseResult, words: Words, room: list[int], *, alone: bool) -> Ma
     )
 
 
-def _step(step: StepResult, words: Words, room: list[int]) -> Markup:
+def _step(step: StepResult, words: Translator, room: list[int]) -> Markup:
     facts = " · ".join(filter(None, (step.source, step.how, f"{step.elapsed_ms / 1000:.1f} s")))
     title = tag("b", f"{step.number}. {step.summary}")
     return tag(
@@ -64,7 +64,7 @@ def _step(step: StepResult, words: Words, room: list[int]) -> Markup:
     )
 
 
-def _rows(step: StepResult, words: Words) -> Iterator[Markup]:
+def _rows(step: StepResult, words: Translator) -> Iterator[Markup]:
     def row(held: bool | None, what: str, detail: str) -> Markup:
         mark, level = {True: ("✓", "good"), False: ("✗", "error"), None: ("", "faint")}[held]
         return tag("tr", tag("td", mark, class_=level), tag("td", what, class_="faint"), tag("td", detail))
@@ -79,7 +79,7 @@ def _rows(step: StepResult, words: Words) -> Iterator[Markup]:
     yield from (row(None, words("Note"), note) for note in step.notes)
 
 
-def _pictures(step: StepResult, words: Words, room: list[int]) -> Iterator[Markup]:
+def _pictures(step: StepResult, words: Translator, room: list[int]) -> Iterator[Markup]:
     for name, path in step.pictures.items():
         caption = words("Before") if name == "before" else words("After")
         try:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine.phrase import Phrase, say
-from engine.queue.commands import Finished, Interrupted, Started, State, Status
-from engine.queue.events import Stop
+from engine.protocol.commands import Finished, Interrupted, Started, State, Status
+from engine.protocol.events import Stop
 from engine.takeover import Controls
-from ipc.messages import Envelope, Log
-from ipc.routes import Role
+from ipc.bus.routes import Role
+from ipc.messages.system import Envelope, Log
 
 _TOGETHER_S = 2.0
 """A notice and the pause that it causes come within this of each other."""
@@ -33,7 +33,7 @@ class Incidents:
         self._notice: Incident | None = None
         self._left_paused: Incident | None = None
 
-    def hear(self, envelope: Envelope) -> None:
+    def on_message(self, envelope: Envelope) -> None:
         self._now = max(self._now, envelope.time)
         for lasting in filter(None, (self._pause, self._takeover)):
             lasting.lasted = self._now - lasting.at

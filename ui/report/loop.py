@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from engine.loop import markdown
-from engine.loop.messages import Filed, LoopStatus, Observed, Proposed, Recovered, Verified
-from engine.message import BusMessage
-from ipc.messages import Log
+from engine.loop.messages import CallObserved, CallProposed, FileWritten, LoopStatus, Recovered, Verified
+from engine.protocol.base import BusMessage
+from ipc.messages.system import Log
+from ui.i18n import Translator
 from ui.report.markup import Markup, tag
-from ui.text import clock
-from ui.words import Words
+from ui.text_format import clock
 
 
 @dataclass
@@ -20,34 +20,34 @@ class _Entry:
 
 
 @dataclass
-class LoopStory:
+class LoopSummary:
     status: LoopStatus | None = None
     cycles: dict[int, list[_Entry]] = field(default_factory=dict)
     _calls: dict[str, _Entry] = field(default_factory=dict)
     _proposed: list[_Entry] = field(default_factory=list)
 
-    def hear(self, message: BusMessage, at: float) -> None:
+    def on_message(self, message: BusMessage, at: float) -> None:
         entries = self.cycles.setdefault(self.status.cycle, []) if self.status else []
         match message:
             case LoopStatus():
                 if self.status and message.calls > self.status.calls:  # They were allowed.
                     entries += self._proposed
                 self.status, self._proposed = message, [] if message.calls else self._proposed
-            case Proposed(turn, calls):
-                self._proposed = [_Entry(at, Proposed(turn, (call,)), call.result or "") for call in calls]
+            case CallProposed(turn, calls):
+                self._proposed = [_Entry(at, CallProposed(turn, (call,)), call.result or "") for call in calls]
                 self._calls = {call.id: entry for call, entry in zip(calls, self._proposed, strict=True)}
-            case Observed(id=id, result=result) if id in self._calls:
+            case CallObserved(id=id, result=result) if id in self._calls:
                 self._calls[id].result = result
-            case Filed(cycle, "request" | "response"):
+            case FileWritten(cycle, "request" | "response"):
                 self.cycles.setdefault(cycle, []).append(_Entry(at, message))
             case Recovered() | Verified() | Log(level="warning" | "error"):
                 entries.append(_Entry(at, message))
 
 
-def cycles(story: LoopStory, words: Words) -> Iterator[Markup]:
-    for number, entries in story.cycles.items():
+def cycles(summary: LoopSummary, words: Translator) -> Iterator[Markup]:
+    for number, entries in summary.cycles.items():
         requests = (
-            each.message for each in entries if isinstance(each.message, Filed) and each.message.kind == "request"
+            each.message for each in entries if isinstance(each.message, FileWritten) and each.message.kind == "request"
         )
         request = markdown.parse(next((each.text for each in requests), ""))
         title = words("Outcome") if request.done else words("Cycle {cycle}", cycle=number)
@@ -60,14 +60,14 @@ def cycles(story: LoopStory, words: Words) -> Iterator[Markup]:
         yield tag("div", tag("pre", f"\n{gist}", class_="goal"), tag("table", rows), class_="card")
 
 
-def _cell(entry: _Entry, words: Words) -> Markup:
+def _cell(entry: _Entry, words: Translator) -> Markup:
     def folded(summary: str, text: str, level: str = "") -> Markup:
         return tag("td", tag("details", tag("summary", summary, class_=level), tag("pre", f"\n{text}", class_="code")))
 
     match entry.message:
-        case Filed(name=name, text=text):
+        case FileWritten(name=name, text=text):
             return folded(name, text, "faint")
-        case Proposed(calls=(call,)):
+        case CallProposed(calls=(call,)):
             return folded(f"{call.tool}: {call.summary}", entry.result or words("Not finished"), "code")
         case Verified(code=code, output=output):
             verdict = words("The check failed.") if code else words("The check passed.")

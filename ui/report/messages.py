@@ -6,22 +6,22 @@ from collections.abc import Iterator
 import mss.tools
 
 from engine.queue.outcomes import MessageOutcome
-from ipc.messages import Picture
+from ipc.messages.system import Picture
+from ui.i18n import Translator
 from ui.report.markup import Markup, tag
-from ui.report.story import Delivery, Story
-from ui.text import clock
-from ui.words import Words
+from ui.report.run_summary import Delivery, RunSummary
+from ui.text_format import clock
 
 
-def cards(story: Story, words: Words) -> Iterator[Markup]:
-    for index, text in enumerate(story.progress.job.messages, 1):
-        delivery, outcome = story.deliveries.get(index, Delivery()), story.outcomes.of(index)
-        pasted = index == story.progress.first and story.progress.doubt == "pasted"
+def cards(summary: RunSummary, words: Translator) -> Iterator[Markup]:
+    for index, text in enumerate(summary.progress.job.messages, 1):
+        delivery, outcome = summary.deliveries.get(index, Delivery()), summary.outcomes.of(index)
+        pasted = index == summary.progress.first and summary.progress.doubt == "pasted"
         label, level, remark = _verdict(outcome, pasted, words)
         caption = words("The window as the reply ended")
         if not delivery.passed:
             caption = words("The window when it was skipped")
-        elif story.progress.job.hold.rule == "change":  # It sees only that something has changed.
+        elif summary.progress.job.hold.rule == "change":  # It sees only that something has changed.
             caption = words("The window as the wait ended")
             label = words("Passed") if outcome.verdict == "answered" else label
         times = (tag("span", each) for each in _times(delivery, outcome, words))
@@ -49,7 +49,7 @@ def figure(picture: Picture, caption: str) -> Markup:
     return tag("figure", _image(png, caption), tag("figcaption", caption))
 
 
-def _verdict(outcome: MessageOutcome, pasted: bool, words: Words) -> tuple[str, str, str]:
+def _verdict(outcome: MessageOutcome, pasted: bool, words: Translator) -> tuple[str, str, str]:
     """The badge, its colour, and a sentence if the badge is not enough."""
     match outcome.verdict:
         case "answered":
@@ -73,7 +73,7 @@ def _verdict(outcome: MessageOutcome, pasted: bool, words: Words) -> tuple[str, 
     return words("Not sent"), "faint", ""
 
 
-def _times(delivery: Delivery, outcome: MessageOutcome, words: Words) -> Iterator[str]:
+def _times(delivery: Delivery, outcome: MessageOutcome, words: Translator) -> Iterator[str]:
     if delivery.sent:
         at = clock(delivery.sent)
         yield words("Sent {time}", time=at) if outcome.arrived else words("Tried {time}", time=at)
@@ -83,12 +83,12 @@ def _times(delivery: Delivery, outcome: MessageOutcome, words: Words) -> Iterato
         yield words("Paused for {length}", length=words.length(delivery.paused_s))
 
 
-def _history(delivery: Delivery, words: Words) -> str:
+def _history(delivery: Delivery, words: Translator) -> str:
     rows = [tag("tr", tag("td", clock(at), class_="faint"), tag("td", words.of(what))) for at, what in delivery.history]
     return tag("table", rows, class_="history") if rows else ""
 
 
-def _pictures(delivery: Delivery, caption: str, words: Words) -> Iterator[Markup]:
+def _pictures(delivery: Delivery, caption: str, words: Translator) -> Iterator[Markup]:
     if delivery.window:
         # With the focus it grows, which needs no script.
         yield tag("figure", _image(delivery.window, caption), tag("figcaption", caption), class_="window", tabindex=0)

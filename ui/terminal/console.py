@@ -4,15 +4,15 @@ import secrets
 from typing import TextIO
 
 from engine.loop.messages import Correct
-from engine.message import BusMessage
 from engine.phrase import Problem
-from engine.queue.commands import Rejected
+from engine.protocol.base import BusMessage
+from engine.protocol.commands import Rejected
+from engine.protocol.events import Add, Pause, PauseAfter, Resume, SendAgain, Skip, Stop
 from engine.queue.editing import revision
-from engine.queue.events import Add, Pause, PauseAfter, Resume, SendAgain, Skip, Stop
-from ipc.link import Link, no_answer
+from ipc.bus.ui_client import UiClient, no_answer
 from ui.terminal.keyboard import Keyboard
 from ui.terminal.progress import Progress
-from ui.text import first_line
+from ui.text_format import first_line
 
 HELP = "pause, after, resume, stop, skip, again, list, add TEXT, edit N TEXT, move N TO, delete N, quit"
 LOOP_HELP = "pause, resume, stop, add CORRECTION, quit"
@@ -27,49 +27,54 @@ CONTROLS: dict[str, BusMessage] = {
 _KEYS_EVERY_S = 0.05
 
 
-def attend(link: Link, keys: TextIO, output: TextIO) -> None:
+def attend(bus: UiClient, keys: TextIO, output: TextIO) -> None:
     """Returns when the user leaves or holdcue closes."""
     keyboard, token = Keyboard(keys), secrets.token_hex(4)
-    with keyboard.listening(), Progress(link.board, output, f"{LOOP_HELP if link.board.loop else HELP}.") as progress:
-        progress.show(link.board.snapshot())
-        progress.print(f"Attached to run {link.board.run}: {progress.headline()}. Ctrl-C leaves, and the run goes on.")
-        while link.closing is None:
-            if envelope := link.receive(_KEYS_EVERY_S):
+    with (
+        keyboard.listening(),
+        Progress(bus.run_state, output, f"{LOOP_HELP if bus.run_state.loop else HELP}.") as progress,
+    ):
+        progress.show(bus.run_state.snapshot())
+        progress.print(
+            f"Attached to run {bus.run_state.run}: {progress.headline()}. Ctrl-C leaves, and the run goes on."
+        )
+        while bus.closing is None:
+            if envelope := bus.receive(_KEYS_EVERY_S):
                 progress.show(message := envelope.message)
                 if isinstance(message, Rejected) and message.request == 0:
                     progress.print(str(message.reason))
-            elif link.silent:
+            elif bus.silent:
                 raise Problem(no_answer())
             for line in keyboard.lines():
                 if line.strip().lower() in ("quit", "q"):
                     return
-                if answer := _obey(line, link, token):
+                if answer := _obey(line, bus, token):
                     progress.print(answer)
             progress.prompt(keyboard.typed)
 
 
-def _obey(line: str, link: Link, token: str) -> str:
+def _obey(line: str, bus: UiClient, token: str) -> str:
     """Returns what to tell the user. The run's own answers come through the log."""
     verb, _, rest = line.strip().partition(" ")
     number, _, argument = rest.strip().partition(" ")
-    before, after = link.board.messages, list(link.board.messages)
+    before, after = bus.run_state.messages, list(bus.run_state.messages)
     place = int(number) - 1 if number.isdecimal() and len(number) < 9 and 0 < int(number) <= len(before) else None
     match verb.lower():
         case "":
             return ""
-        case "add" if link.board.loop and rest.strip():
-            link.send(Correct(rest))
+        case "add" if bus.run_state.loop and rest.strip():
+            bus.send(Correct(rest))
             return ""
-        case other if link.board.loop and other not in ("pause", "resume", "stop"):
+        case other if bus.run_state.loop and other not in ("pause", "resume", "stop"):
             return f"That was not understood. The commands are: {LOOP_HELP}."
         case control if control in CONTROLS:
-            link.send(CONTROLS[control])
+            bus.send(CONTROLS[control])
             return ""
         case "list":
-            index = link.board.status.index
+            index = bus.run_state.status.index
             return "\n".join(f"{'>' * (n == index):1}{n:>4}  {first_line(text)}" for n, text in enumerate(before, 1))
         case "add" if rest.strip():
-            link.send(Add(rest, token))
+            bus.send(Add(rest, token))
             return ""
         case "edit" if place is not None and argument.strip():
             after[place] = argument
@@ -81,5 +86,5 @@ def _obey(line: str, link: Link, token: str) -> str:
             return f"There is no such message. They go from 1 to {len(before)}."
         case _:
             return f"That was not understood. The commands are: {HELP}. N is a number from `list`."
-    link.send(revision(1, before, after, token))
+    bus.send(revision(1, before, after, token))
     return ""

@@ -3,11 +3,11 @@
 import json
 from typing import TextIO
 
-from engine.loop.messages import Filed, LoopStatus, Recovered
-from engine.message import BusMessage
-from engine.queue.commands import Finished, Sample, Status
+from engine.loop.messages import FileWritten, LoopStatus, Recovered
+from engine.protocol.base import BusMessage
+from engine.protocol.commands import Finished, Sample, Status
 from ipc.json_fields import troubles_json
-from ui.text import status_json
+from ui.text_format import status_json
 
 
 class JsonEvents:
@@ -28,7 +28,7 @@ class JsonEvents:
                 self._write(
                     {"event": "recovery", "cycle": cycle, "cause": cause, "detail": detail, "latency_ms": latency_ms}
                 )
-            case Filed(cycle, kind, name):
+            case FileWritten(cycle, kind, name):
                 self._write({"event": "file", "cycle": cycle, "kind": kind, "name": name})
             case Sample():
                 look = {"look": message.look, "held_s": message.held_s} if message.look else {}

@@ -9,14 +9,14 @@ from rich.table import Table
 from rich.text import Text
 
 from engine.loop.messages import LoopStatus
-from engine.message import BusMessage
-from engine.queue.commands import Finished, Sample, State, Status
+from engine.protocol.base import BusMessage
+from engine.protocol.commands import Finished, Sample, State, Status
 from engine.queue.outcomes import listed
-from ipc.board import Board
-from ipc.messages import Log, Snapshot
-from ipc.times import moment
-from ui.text import clock, first_line, printable, status_json
-from ui.words import Words
+from ipc.messages.system import Log, Snapshot
+from ipc.run_state import RunState
+from ipc.time_format import moment
+from ui.i18n import Translator
+from ui.text_format import clock, first_line, printable, status_json
 
 _LEVEL_STYLES = {"warning": "yellow", "error": "red"}
 _STATE_STYLES = {State.PAUSED: "bold yellow", State.IDLE: "bold"}
@@ -25,8 +25,8 @@ _STATE_STYLES = {State.PAUSED: "bold yellow", State.IDLE: "bold"}
 class Progress:
     """The log scrolls by, and on a terminal the state stays pinned below it."""
 
-    def __init__(self, board: Board, stream: TextIO, hint: str = "") -> None:
-        self._board, self._hint = board, hint
+    def __init__(self, run_state: RunState, stream: TextIO, hint: str = "") -> None:
+        self._run_state, self._hint = run_state, hint
         self._console = Console(file=stream, highlight=False)
         self._live = Live(console=self._console, auto_refresh=False, transient=True, redirect_stdout=False)
         self._latest_line = 0.0
@@ -46,7 +46,7 @@ class Progress:
             case Log():
                 self._print(message)
             case Finished(troubles=troubles) if troubles:
-                lines = (Words("en").ending(message), *map(str, listed(troubles)))
+                lines = (Translator("en").ending(message), *map(str, listed(troubles)))
                 self._console.print(Text("\n".join(lines), "bold yellow"), soft_wrap=True)
             case Snapshot(log=log):
                 for entry in [entry for entry in log if entry.at > self._latest_line]:
@@ -55,7 +55,7 @@ class Progress:
             self._live.update(self._summary(), refresh=True)
 
     def headline(self) -> str:
-        return "{state} {index}/{total}".format(**status_json(self._board.loop or self._board.status))
+        return "{state} {index}/{total}".format(**status_json(self._run_state.loop or self._run_state.status))
 
     def print(self, text: str) -> None:
         self._console.print(Text(printable(text)), soft_wrap=True)
@@ -76,9 +76,9 @@ class Progress:
         self._console.print(line, soft_wrap=True)
 
     def _summary(self) -> RenderableType:
-        board = self._board
-        row, current = _loop_row(board.loop) if board.loop else self._queue_row()
-        stops = board.ready and board.ready.hotkey.title()
+        run_state = self._run_state
+        row, current = _loop_row(run_state.loop) if run_state.loop else self._queue_row()
+        stops = run_state.ready and run_state.ready.hotkey.title()
         hotkey = f"{stops} stops the run from any window." if stops else ""
         lines = [Text(line, "dim", no_wrap=True, overflow="ellipsis") for line in map(first_line, current)]
         if self._typed is None:
@@ -86,22 +86,22 @@ class Progress:
         return Group(Text(), row, *lines, Text(self._hint, "dim"), Text(f"> {printable(self._typed)}▏"))
 
     def _queue_row(self) -> tuple[RenderableType, tuple[str, ...]]:
-        board, status = self._board, self._board.status
+        run_state, status = self._run_state, self._run_state.status
         detail = ""
-        if board.finished:
-            detail = Words("en").ending(board.finished)
+        if run_state.finished:
+            detail = Translator("en").ending(run_state.finished)
         elif status.resumes_at:
             detail = f"goes on at {moment(status.resumes_at)}"
         elif status.state is State.COUNTDOWN:
             detail = f"{status.countdown_s:.1f} s"
-        elif status.state is State.WAITING_HOLD and board.samples and board.samples[-1].index == status.index:
-            last = board.samples[-1]
+        elif status.state is State.WAITING_HOLD and run_state.samples and run_state.samples[-1].index == status.index:
+            last = run_state.samples[-1]
             detail = (
                 f"{last.look} for {last.held_s:g} s"
                 if last.look
                 else f"diff {last.diff:.4f}, threshold {status.threshold:g}"
             )
-        completed = board.finished is not None and board.finished.outcome == "completed"
+        completed = run_state.finished is not None and run_state.finished.outcome == "completed"
         row = Table.grid(padding=(0, 2))
         row.add_row(
             Text(status.state.value, _STATE_STYLES.get(status.state, "bold cyan")),
@@ -109,7 +109,7 @@ class Progress:
             Text(f"{status.index}/{status.total}"),
             Text(detail, "dim"),
         )
-        return row, board.messages[status.index - 1 : status.index]
+        return row, run_state.messages[status.index - 1 : status.index]
 
 
 def _loop_row(loop: LoopStatus) -> tuple[RenderableType, tuple[str, ...]]:

@@ -3,9 +3,9 @@
 import threading
 from collections.abc import Callable, Iterator
 
-from actors.desktop import Accessibility, Clipboard, Hands, Presses, Session, Windows
+from actors.desktop import Accessibility, Clipboard, InputDevice, Presses, Session, Windows
 from actors.desktop.own_input import OwnInput
-from engine.findings import Finding, Permission
+from engine.diagnostics import Finding, Permission
 from engine.phrase import Phrase, say
 
 _activities: list[object] = []
@@ -53,14 +53,14 @@ def windows() -> Windows:
     return MacWindows()
 
 
-def hands() -> Hands:
-    from actors.desktop.macos.events import MacHands
+def input_device() -> InputDevice:
+    from actors.desktop.macos.events import MacInputDevice
 
-    return MacHands()
+    return MacInputDevice()
 
 
 def presses(own: OwnInput) -> Presses:
-    from actors.desktop.macos.counters import MacPresses
+    from actors.desktop.macos.press_counters import MacPresses
 
     return MacPresses(own)
 
@@ -77,8 +77,8 @@ def accessibility() -> Accessibility:
     return Xa11y()
 
 
-def session() -> Session:
-    from actors.desktop.macos.login import MacSession
+def open_session() -> Session:
+    from actors.desktop.macos.session import MacSession
 
     return MacSession()
 

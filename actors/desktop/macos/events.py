@@ -23,7 +23,7 @@ _LINES_PER_NOTCH = 3
 _ARRIVES_WITHIN_S = 0.2
 
 
-class MacHands:
+class MacInputDevice:
     paste_chord: tuple[str, ...] = ("cmd", "v")
     shortcuts = Shortcuts(("cmd", "a"), ("cmd", "c"), paste_chord)
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import Quartz
 
+from actors.desktop.hotkey_polling import poll_chord
 from actors.desktop.macos import keys
-from actors.desktop.polling import poll_chord
 
 
 def start_listening(chord: tuple[str, ...], pressed: Callable[[], None]) -> threading.Thread:

@@ -8,7 +8,7 @@ import subprocess
 import HIServices
 import Quartz
 
-from engine.findings import Permission
+from engine.diagnostics import Permission
 
 SCREEN, INPUT = "Screen Recording", "Accessibility"
 _PANES = {SCREEN: "Privacy_ScreenCapture", INPUT: "Privacy_Accessibility"}

@@ -4,9 +4,9 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 
-from actors.desktop import Accessibility, Clipboard, Hands, Presses, Session, Windows
+from actors.desktop import Accessibility, Clipboard, InputDevice, Presses, Session, Windows
 from actors.desktop.own_input import OwnInput
-from engine.findings import Finding, Permission
+from engine.diagnostics import Finding, Permission
 from engine.phrase import Phrase, say
 
 assert sys.platform == "win32"
@@ -20,19 +20,19 @@ def prepare_process() -> Phrase | None:
 
 
 def display_name() -> str:
-    from actors.desktop.win32.login import session_id
+    from actors.desktop.win32.session import session_id
 
     return f"session {session_id()}"
 
 
 def examine() -> Iterator[Finding]:
-    from actors.desktop.win32 import dpi, login
+    from actors.desktop.win32 import dpi, session
 
-    if login.session_id() == 0:
+    if session.session_id() == 0:
         yield Finding(
             "display", "failed", say("This is a service's session, which has no desktop. Log in, and run it there.")
         )
-    elif login.locked():
+    elif session.locked():
         yield Finding("display", "warning", say("The screen is locked."))
     else:
         yield Finding("display", "ok", Phrase(f"Windows, {display_name()}"))
@@ -53,10 +53,10 @@ def windows() -> Windows:
     return Win32Windows()
 
 
-def hands() -> Hands:
-    from actors.desktop.win32.sendinput import Win32Hands
+def input_device() -> InputDevice:
+    from actors.desktop.win32.sendinput import Win32InputDevice
 
-    return Win32Hands()
+    return Win32InputDevice()
 
 
 def presses(own: OwnInput) -> Presses:
@@ -77,8 +77,8 @@ def accessibility() -> Accessibility:
     return Xa11y()
 
 
-def session() -> Session:
-    from actors.desktop.win32.login import Win32Session
+def open_session() -> Session:
+    from actors.desktop.win32.session import Win32Session
 
     return Win32Session()
 

@@ -5,7 +5,7 @@ import sys
 assert sys.platform == "win32"
 
 from actors.desktop.win32.api import user32
-from engine.findings import Finding
+from engine.diagnostics import Finding
 from engine.phrase import Phrase, say
 
 _PER_MONITOR_V2, _PER_MONITOR = -4, -3

@@ -12,7 +12,7 @@ assert sys.platform == "win32"
 
 from pynput import keyboard
 
-from actors.desktop.polling import poll_chord
+from actors.desktop.hotkey_polling import poll_chord
 from actors.desktop.win32.api import user32
 from actors.desktop.win32.sendinput import virtual_key
 

@@ -7,7 +7,7 @@ from ctypes.wintypes import DWORD, POINT, RECT, UINT
 
 assert sys.platform == "win32"
 
-from actors.desktop.win32 import login
+from actors.desktop.win32 import session
 from actors.desktop.win32.api import EachMonitor, EachWindow, MonitorInfo, dwmapi, kernel32, shcore, user32
 from actors.desktop.win32.processes import program_of
 from engine.geometry import Monitor, Point, Rect, Window
@@ -84,9 +84,9 @@ class Win32Windows:
         if user32.IsIconic(id):
             user32.ShowWindowAsync(id, _RESTORE)
         # Only a thread that shares the foreground's input may move the foreground.
-        front = self.focused()
-        ours, theirs = kernel32.GetCurrentThreadId(), user32.GetWindowThreadProcessId(front, None)
-        willing = theirs and theirs != ours and not user32.IsHungAppWindow(front)
+        ui_processes = self.focused()
+        ours, theirs = kernel32.GetCurrentThreadId(), user32.GetWindowThreadProcessId(ui_processes, None)
+        willing = theirs and theirs != ours and not user32.IsHungAppWindow(ui_processes)
         attached = willing and user32.AttachThreadInput(ours, theirs, True)
         user32.SetForegroundWindow(id)
         user32.BringWindowToTop(id)
@@ -104,7 +104,7 @@ class Win32Windows:
         return pointer()
 
     def locked(self) -> bool:
-        return login.locked()
+        return session.locked()
 
 
 def pointer() -> Point:

@@ -34,7 +34,7 @@ def virtual_key(name: str) -> int:
     return found
 
 
-class Win32Hands:
+class Win32InputDevice:
     paste_chord: tuple[str, ...] = ("ctrl", "v")
     shortcuts = Shortcuts(terminal_paste=("shift", "insert"))
 

@@ -7,9 +7,9 @@ import shutil
 import threading
 from collections.abc import Callable, Iterator
 
-from actors.desktop import Accessibility, Clipboard, Hands, Presses, Session, Windows
+from actors.desktop import Accessibility, Clipboard, InputDevice, Presses, Session, Windows
 from actors.desktop.own_input import OwnInput
-from engine.findings import Finding, Permission
+from engine.diagnostics import Finding, Permission
 from engine.phrase import BadInput, Phrase, say
 
 
@@ -75,10 +75,10 @@ def windows() -> Windows:
     return X11Windows()
 
 
-def hands() -> Hands:
-    from actors.desktop.x11.xtest import X11Hands
+def input_device() -> InputDevice:
+    from actors.desktop.x11.xtest import X11InputDevice
 
-    return X11Hands()
+    return X11InputDevice()
 
 
 def presses(own: OwnInput) -> Presses:
@@ -99,8 +99,8 @@ def accessibility() -> Accessibility:
     return AtSpi()
 
 
-def session() -> Session:
-    from actors.desktop.x11.login import X11Session
+def open_session() -> Session:
+    from actors.desktop.x11.session import X11Session
 
     return X11Session()
 

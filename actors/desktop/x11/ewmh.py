@@ -11,8 +11,8 @@ from Xlib.protocol import request
 from Xlib.protocol.event import ClientMessage
 
 from actors.desktop.x11.connection import connect, connected
-from actors.desktop.x11.login import ScreenLock
-from actors.desktop.x11.pinging import ping
+from actors.desktop.x11.ping_window import ping
+from actors.desktop.x11.session import ScreenLock
 from engine.geometry import Monitor, Point, Rect, Window
 
 _TITLE_CHARS = 200

@@ -12,7 +12,7 @@ from Xlib.ext import xtest
 from Xlib.protocol import rq
 
 from actors.desktop.x11.connection import connect, connected
-from actors.desktop.x11.nudging import Nudger
+from actors.desktop.x11.wake_window import WindowWaker
 from engine.geometry import Point
 from engine.keys import Button, Shortcuts
 from engine.phrase import Problem, say
@@ -42,13 +42,13 @@ class _UseXkb(rq.ReplyRequest):
     _reply = rq.Struct(rq.ReplyCode(), rq.Bool("supported"), rq.Card16("sequence_number"), rq.ReplyLength(), rq.Pad(24))
 
 
-class X11Hands:
+class X11InputDevice:
     paste_chord: tuple[str, ...] = ("ctrl", "v")
     shortcuts = Shortcuts()
 
     def __init__(self) -> None:
         self._display: Any = connect()
-        self._root, self._nudger = self._display.screen().root, Nudger()
+        self._root, self._waker = self._display.screen().root, WindowWaker()
         if xkb := self._display.query_extension("XKEYBOARD"):
             _UseXkb(display=self._display.display, opcode=xkb.major_opcode, major=1, minor=0)
 
@@ -81,7 +81,7 @@ class X11Hands:
     def release(self, code: int) -> None:
         self._fake(X.ButtonRelease if code > _BUTTONS else X.KeyRelease, code % _BUTTONS)
         if code < _BUTTONS:
-            self._nudger.soon()
+            self._waker.soon()
 
     @connected()
     def scroll(self, *, up: bool) -> None:

@@ -7,7 +7,7 @@ click loses it.
 
 from typing import Protocol
 
-from engine.queue.outgoing import Outgoing
+from engine.queue.outgoing_text import OutgoingText
 
 AFTER_CLICK_S = 0.1
 LOOK_EVERY_S = 0.05
@@ -15,16 +15,16 @@ BEFORE_SEND_S = 0.25
 
 
 class InputTarget(Protocol):
-    async def focus(self, text: Outgoing) -> None: ...
+    async def focus(self, text: OutgoingText) -> None: ...
 
-    async def check_empty(self, text: Outgoing) -> None: ...
+    async def check_empty(self, text: OutgoingText) -> None: ...
 
-    async def paste(self, text: Outgoing) -> None:
+    async def paste(self, text: OutgoingText) -> None:
         """It ends with its one gesture. Up to that gesture, every step may be done again."""
 
-    async def check_contents(self, text: Outgoing) -> None: ...
+    async def check_contents(self, text: OutgoingText) -> None: ...
 
-    async def send(self, text: Outgoing) -> None:
+    async def send(self, text: OutgoingText) -> None:
         """It ends with its one gesture."""
 
     async def seems_filled(self) -> bool:

@@ -1,18 +1,18 @@
 """A chat's input box, wherever it is now. What it holds is read back through the clipboard."""
 
 from engine.geometry import Point, Rect
+from engine.job.window_references import MOST_BOXES
 from engine.keys import parse_chord
 from engine.pasting import Contents, opens_picker
 from engine.phrase import say
-from engine.queue.commands import Click, Copy, Move, Paste, Press
-from engine.queue.outgoing import NotPasted, Outgoing
+from engine.protocol.commands import Click, Copy, Move, Paste, Press
+from engine.protocol.scans import Scan
+from engine.queue.outgoing_text import NotPasted, OutgoingText
 from engine.queue.requests import Act
 from engine.queue.run import Run
-from engine.queue.scanning import WindowScans
-from engine.queue.scans import Scan
 from engine.queue.targets import contents
 from engine.queue.targets.base import AFTER_CLICK_S, LOOK_EVERY_S
-from engine.window_looks import MOST_BOXES
+from engine.queue.window_scans import WindowScans
 
 _SMALLEST_CHIP_PX = 1000
 """An attachment shows as something of at least this area."""
@@ -28,7 +28,7 @@ class ChatBox:
         self._checked_at: int | None = None
         """The run's disturbances when the box was last seen to hold the text."""
 
-    async def focus(self, text: Outgoing) -> None:
+    async def focus(self, text: OutgoingText) -> None:
         scans = self._scans
         scan = await scans.look("" if scans.looks.boxes else "learn")
         if scan.box_look and not scans.looks.marked:
@@ -37,7 +37,7 @@ class ChatBox:
             await self._run.start_again()
         await self._click(scan.clicks[0])
 
-    async def check_empty(self, text: Outgoing) -> None:
+    async def check_empty(self, text: OutgoingText) -> None:
         run, scans, before = self._run, self._scans, self._scans.last
         found = await contents.read_back(run, text, contents.EMPTY_AFTER_S)
         for other in before.clicks[1:]:  # A click on the box's margin leaves the focus on the page.
@@ -57,13 +57,13 @@ class ChatBox:
             scans.remember(boxes=tuple(dict.fromkeys((*scans.looks.boxes, *filter(None, looks))))[-MOST_BOXES:])
             await scans.look("baseline")
 
-    async def paste(self, text: Outgoing) -> None:
+    async def paste(self, text: OutgoingText) -> None:
         if not self._in_box:
             keys = self._run.marks.paste
             await Act("copy", Copy(text.text + " " * opens_picker(text.text)))
             await Act(text.step("paste"), Paste(parse_chord(keys) if keys else None))
 
-    async def check_contents(self, text: Outgoing) -> None:
+    async def check_contents(self, text: OutgoingText) -> None:
         run, began, shown, chip = self._run, self._run.clock, self._in_box, False
         found: Contents | None = "empty"
         patience = run.job.hold.start_timeout_s
@@ -86,7 +86,7 @@ class ChatBox:
             await text.ask_before_sending(run, contents.not_in_box(run))
             raise NotPasted
 
-    async def send(self, text: Outgoing) -> None:
+    async def send(self, text: OutgoingText) -> None:
         await self._run.in_one_go(lambda: self._check_and_send(text))
 
     async def seems_filled(self) -> bool:
@@ -98,7 +98,7 @@ class ChatBox:
         if clicks := self._scans.last.clicks:
             await Act("park", Move(clicks[0]))
 
-    async def read(self, text: Outgoing, *, click: bool = False) -> Contents | None:
+    async def read(self, text: OutgoingText, *, click: bool = False) -> Contents | None:
         """None if the box is not to be found."""
         if click or not self._run.has_focus:
             if not (clicks := (await self._scans.look()).clicks):
@@ -106,7 +106,7 @@ class ChatBox:
             await self._click(clicks[0])
         return await contents.read_back(self._run, text)
 
-    async def _check_and_send(self, text: Outgoing) -> None:
+    async def _check_and_send(self, text: OutgoingText) -> None:
         run, scans, began = self._run, self._scans, self._run.clock
         looked_twice = False
         while True:
@@ -133,7 +133,7 @@ class ChatBox:
                 run, say("The send button cannot be found. Point at the box again, or resume.")
             )
 
-    async def _check_again(self, text: Outgoing) -> None:
+    async def _check_again(self, text: OutgoingText) -> None:
         run, found = self._run, await self.read(text)
         if found == "same" or (found == "empty" and self._attached):
             self._checked_at = run.disturbances

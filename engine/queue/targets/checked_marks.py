@@ -3,15 +3,15 @@
 from engine.geometry import Point, Roi
 from engine.keys import parse_chord
 from engine.pasting import Contents, opens_picker
-from engine.queue.commands import Click, Copy, Press, Probe
-from engine.queue.guarding import Guard
-from engine.queue.outgoing import NotPasted, Outgoing
+from engine.protocol.commands import Click, Copy, Press, Probe
+from engine.queue.outgoing_text import NotPasted, OutgoingText
 from engine.queue.requests import Act, Measure
 from engine.queue.run import Run
 from engine.queue.targets import contents
 from engine.queue.targets.base import AFTER_CLICK_S, BEFORE_SEND_S, LOOK_EVERY_S
 from engine.queue.targets.fixed_marks import BEFORE_PASTE, FixedMarks
 from engine.queue.transcript import Transcript
+from engine.queue.window_guard import WindowGuard
 
 _FILLED, _BUTTON = "filled", "button"
 _HOLDS_PASTE = 0.5
@@ -21,7 +21,7 @@ _BUTTON_PX = 8
 
 
 class CheckedMarks(FixedMarks):
-    def __init__(self, run: Run, guard: Guard, transcript: Transcript) -> None:
+    def __init__(self, run: Run, guard: WindowGuard, transcript: Transcript) -> None:
         super().__init__(run, guard)
         self._transcript = transcript
         self._seen_empty = self._in_box = self._attached = self._knows_button = False
@@ -29,11 +29,11 @@ class CheckedMarks(FixedMarks):
         self._typings: int | None = None
         """The run's counts when the box was last seen to hold the text."""
 
-    async def focus(self, text: Outgoing) -> None:
+    async def focus(self, text: OutgoingText) -> None:
         await self.click_input()
         await self._run.sleep(AFTER_CLICK_S)
 
-    async def check_empty(self, text: Outgoing) -> None:
+    async def check_empty(self, text: OutgoingText) -> None:
         run, found = self._run, "empty"
         if not self._transcript.is_terminal:
             found = await contents.read_back(run, text, contents.EMPTY_AFTER_S)
@@ -44,13 +44,13 @@ class CheckedMarks(FixedMarks):
             await super().check_empty(text)
             self._seen_empty = True
 
-    async def paste(self, text: Outgoing) -> None:
+    async def paste(self, text: OutgoingText) -> None:
         if not self._in_box:
             by_key = isinstance(self._run.marks.send, str)
             await Act("copy", Copy(text.text + " " * (by_key and opens_picker(text.text))))
             await super().paste(text)
 
-    async def check_contents(self, text: Outgoing) -> None:
+    async def check_contents(self, text: OutgoingText) -> None:
         run, began, terminal = self._run, self._run.clock, self._transcript.is_terminal
         found: Contents = "empty"
         self._typings = run.typings
@@ -72,7 +72,7 @@ class CheckedMarks(FixedMarks):
             raise NotPasted
         return None
 
-    async def send(self, text: Outgoing) -> None:
+    async def send(self, text: OutgoingText) -> None:
         async def attempt() -> None:
             send = self._run.marks.send
             await self.regain_focus()
@@ -88,7 +88,7 @@ class CheckedMarks(FixedMarks):
         empty = BEFORE_PASTE if self._seen_empty else _FILLED
         return await self.measure_input_area((empty, _FILLED), measure="remains") >= _HOLDS_PASTE
 
-    async def holds(self, text: Outgoing) -> bool:
+    async def holds(self, text: OutgoingText) -> bool:
         if self._transcript.is_terminal or self._attached:
             return self._seen_empty and text.doubted and await self.seems_filled()
         return await self._run.in_one_go(lambda: self._read(text, click=True)) == "same"
@@ -97,13 +97,13 @@ class CheckedMarks(FixedMarks):
         """For all that can be known. The box has the focus."""
         return (
             self._transcript.is_terminal
-            or await contents.read_back(self._run, Outgoing(), contents.EMPTY_AFTER_S) == "empty"
+            or await contents.read_back(self._run, OutgoingText(), contents.EMPTY_AFTER_S) == "empty"
         )
 
-    async def ask_about_button(self, text: Outgoing) -> None:
+    async def ask_about_button(self, text: OutgoingText) -> None:
         await text.ask_before_sending(self._run, contents.unlike_send(self._run))
 
-    async def _read(self, text: Outgoing, *, click: bool = False) -> Contents:
+    async def _read(self, text: OutgoingText, *, click: bool = False) -> Contents:
         if click or not self._run.has_focus:
             await self.focus(text)
         return await contents.read_back(self._run, text)
@@ -112,7 +112,7 @@ class CheckedMarks(FixedMarks):
         await self.measure_input_area(keep=_FILLED)
         self._checked_at = self._run.disturbances
 
-    async def _check_again(self, text: Outgoing) -> None:
+    async def _check_again(self, text: OutgoingText) -> None:
         """Right before the send."""
         run, checked_at = self._run, self._checked_at
         changed = checked_at is not None and bool(await self.measure_input_area((_FILLED,)))
@@ -131,7 +131,7 @@ class CheckedMarks(FixedMarks):
             await text.ask_before_sending(run, contents.line_may_have_changed(run))
         await self._note_checked()
 
-    async def _wait_for_button(self, at: Point, text: Outgoing) -> None:
+    async def _wait_for_button(self, at: Point, text: OutgoingText) -> None:
         """Until it looks as it did at the first send, or as it did when the user last vouched for it."""
         run, began = self._run, self._run.clock
         region = Roi.of(at.around(_BUTTON_PX))

@@ -2,8 +2,8 @@
 
 from engine.pasting import Contents
 from engine.phrase import Phrase, say
-from engine.queue.commands import ReadBack
-from engine.queue.outgoing import NotPasted, Outgoing
+from engine.protocol.commands import ReadBack
+from engine.queue.outgoing_text import NotPasted, OutgoingText
 from engine.queue.requests import Act
 from engine.queue.run import Run
 from engine.queue.transcript import Transcript, is_readable
@@ -18,14 +18,14 @@ AFTER_READING_S = 0.15
 SHORTEST_ATTACHMENT = 200
 
 
-async def read_back(run: Run, text: Outgoing, within_s: float = COPY_LIMIT_S) -> Contents:
+async def read_back(run: Run, text: OutgoingText, within_s: float = COPY_LIMIT_S) -> Contents:
     found = (await Act("check", ReadBack(text.text, within_s))).found or "other"
     if found == "joined":
         run.note(say("This box has dropped the line breaks of message {index}.", index=run.index), "warning")
     return "same" if found == "joined" else found
 
 
-async def is_on_input_line(run: Run, transcript: Transcript, text: Outgoing) -> bool:
+async def is_on_input_line(run: Run, transcript: Transcript, text: OutgoingText) -> bool:
     """Of a terminal that has changed since the paste. It raises NotPasted once the user has dealt with a mishap."""
     if (tail := await transcript.read("pasted")) is None:
         return True

@@ -1,15 +1,15 @@
 """A window that stays where it was marked, with a point to click and a band in which the paste shows."""
 
 from engine.geometry import Point, Roi
+from engine.job.target import input_area, parking_point
 from engine.keys import parse_chord
 from engine.phrase import say
-from engine.queue.commands import Click, Copy, MeasureName, Move, Paste, Press, Probe, State
-from engine.queue.guarding import Guard
-from engine.queue.outgoing import Outgoing
+from engine.protocol.commands import Click, Copy, MeasureName, Move, Paste, Press, Probe, State
+from engine.queue.outgoing_text import OutgoingText
 from engine.queue.requests import Act, Measure
 from engine.queue.run import Run
 from engine.queue.targets.base import AFTER_CLICK_S, BEFORE_SEND_S, LOOK_EVERY_S
-from engine.target import input_area, parking_point
+from engine.queue.window_guard import WindowGuard
 
 STEADY_LIMIT_S = 0.8
 PASTE_LIMIT_S = 3.0
@@ -19,16 +19,16 @@ BEFORE_PASTE = "box"
 
 
 class FixedMarks:
-    def __init__(self, run: Run, guard: Guard) -> None:
+    def __init__(self, run: Run, guard: WindowGuard) -> None:
         self._run, self._guard = run, guard
         self._restless = False
 
-    async def focus(self, text: Outgoing) -> None:
+    async def focus(self, text: OutgoingText) -> None:
         await Act("copy", Copy(text.text))
         await self.click_input()
         await self._run.sleep(AFTER_CLICK_S)
 
-    async def check_empty(self, text: Outgoing) -> None:
+    async def check_empty(self, text: OutgoingText) -> None:
         """It cannot tell. It waits until the area is still, or a focus ring fading in would pass for the paste."""
         run = self._run
         await self.measure_input_area(keep=BEFORE_PASTE)
@@ -39,11 +39,11 @@ class FixedMarks:
             if not self._restless or run.clock >= limit:
                 return
 
-    async def paste(self, text: Outgoing) -> None:
+    async def paste(self, text: OutgoingText) -> None:
         keys = self._run.marks.paste
         await Act(text.step("paste"), Paste(parse_chord(keys) if keys else None))
 
-    async def check_contents(self, text: Outgoing) -> None:
+    async def check_contents(self, text: OutgoingText) -> None:
         run, began = self._run, self._run.clock
         await run.sleep(BLIND_PASTE_S if self._restless else LOOK_EVERY_S)
         while not await self.measure_input_area((BEFORE_PASTE,)):
@@ -55,7 +55,7 @@ class FixedMarks:
             await run.sleep(LOOK_EVERY_S)
         await run.sleep(BEFORE_SEND_S)
 
-    async def send(self, text: Outgoing) -> None:
+    async def send(self, text: OutgoingText) -> None:
         send = self._run.marks.send
         if isinstance(send, Point):
             await Act(text.step("send"), Click(send))
@@ -92,13 +92,13 @@ class FixedMarks:
 
     async def park(self) -> None:
         marks = self._run.marks
-        await Act("park", Move(parking_point(marks, self._run.turn.monitors) or marks.input))
+        await Act("park", Move(parking_point(marks, self._run.context.monitors) or marks.input))
 
     async def measure_input_area(
         self, against: tuple[str, ...] = (), keep: str = "", measure: MeasureName = "marks"
     ) -> float:
         window = self._guard.window
-        area = input_area(self._run.marks, window.content if window else None, self._run.turn.monitors)
+        area = input_area(self._run.marks, window.content if window else None, self._run.context.monitors)
         # Our own panel redraws as the run goes, which must not pass for the paste.
         score = await Measure(Probe(Roi.of(area), measure, against, keep, ignore=self._guard.panels))
         return score.values[0] if against else 0.0

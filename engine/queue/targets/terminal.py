@@ -5,15 +5,15 @@ from engine.geometry import Point
 from engine.keys import parse_chord
 from engine.pasting import has_control_characters, opens_picker
 from engine.phrase import say
-from engine.queue.commands import Activate, Click, Copy, Paste, Press
-from engine.queue.guarding import Guard
-from engine.queue.outgoing import NotPasted, Outgoing
+from engine.protocol.commands import Activate, Click, Copy, Paste, Press
+from engine.queue.outgoing_text import NotPasted, OutgoingText
 from engine.queue.requests import Act
 from engine.queue.run import Run
-from engine.queue.scanning import WindowScans
 from engine.queue.targets import contents
 from engine.queue.targets.base import AFTER_CLICK_S, LOOK_EVERY_S
 from engine.queue.transcript import Transcript
+from engine.queue.window_guard import WindowGuard
+from engine.queue.window_scans import WindowScans
 
 _BEFORE_ENTER_S = 0.4
 """Of stillness. Some agents take an Enter that comes straight after a paste for a part of it."""
@@ -21,13 +21,13 @@ _SETTLE_LIMIT_S = 3.0
 
 
 class Terminal:
-    def __init__(self, run: Run, guard: Guard, scans: WindowScans, transcript: Transcript) -> None:
+    def __init__(self, run: Run, guard: WindowGuard, scans: WindowScans, transcript: Transcript) -> None:
         self._run, self._guard, self._scans, self._transcript = run, guard, scans, transcript
         self._checked_at: int | None = None
         self._typings: int | None = None
         """The run's counts when the paste was last seen. None once a person has vouched for the line."""
 
-    async def focus(self, text: Outgoing) -> None:
+    async def focus(self, text: OutgoingText) -> None:
         window = self._guard.window
         if window and self._guard.is_terminal_window:
             await Act("focus", Activate(window.id))
@@ -39,7 +39,7 @@ class Terminal:
             await Act("focus", Click(self._guard.input))
         await self._run.sleep(AFTER_CLICK_S)
 
-    async def check_empty(self, text: Outgoing) -> None:
+    async def check_empty(self, text: OutgoingText) -> None:
         """The wait before has seen the input line as it was. Select All and Copy would be keys to the program."""
         if has_control_characters(text.text):
             reason = say(
@@ -49,7 +49,7 @@ class Terminal:
             await self._run.ask_user(reason)
         await self._scans.look("baseline")
 
-    async def paste(self, text: Outgoing) -> None:
+    async def paste(self, text: OutgoingText) -> None:
         window = self._guard.window
         for_selection = terminals.selection_paste_keys(window) if window else None
         keys = self._run.marks.paste or for_selection
@@ -57,7 +57,7 @@ class Terminal:
         await Act("copy", Copy(text.text.rstrip(), selection=for_selection is not None))
         await Act(text.step("paste"), Paste(parse_chord(keys) if keys else None, terminal=True))
 
-    async def check_contents(self, text: Outgoing) -> None:
+    async def check_contents(self, text: OutgoingText) -> None:
         run, scans = self._run, self._scans
         self._typings = run.typings
         if not await self._shows_within(run.job.hold.start_timeout_s, text):
@@ -72,7 +72,7 @@ class Terminal:
             await self._settle()
             await scans.look("baseline")
 
-    async def send(self, text: Outgoing) -> None:
+    async def send(self, text: OutgoingText) -> None:
         send = self._run.marks.send
         await self._press(
             Act(text.step("send"), Press(parse_chord("enter" if isinstance(send, Point) else send))), text
@@ -81,7 +81,7 @@ class Terminal:
     async def seems_filled(self) -> bool:
         return False
 
-    async def _press(self, keys: Act, text: Outgoing) -> None:
+    async def _press(self, keys: Act, text: OutgoingText) -> None:
         async def attempt() -> None:
             if not self._run.has_focus:
                 await self.focus(text)
@@ -90,7 +90,7 @@ class Terminal:
 
         await self._run.in_one_go(attempt)
 
-    async def _check_again(self, text: Outgoing) -> None:
+    async def _check_again(self, text: OutgoingText) -> None:
         """What a person has typed there cannot be read back."""
         run, typings = self._run, self._typings
         if self._checked_at == run.disturbances:
@@ -103,7 +103,7 @@ class Terminal:
         await self._scans.look("baseline")
         self._checked_at = run.disturbances
 
-    async def _shows_within(self, limit_s: float, text: Outgoing) -> bool:
+    async def _shows_within(self, limit_s: float, text: OutgoingText) -> bool:
         run, began, shown = self._run, self._run.clock, False
         while True:
             await run.sleep(max(LOOK_EVERY_S, (run.clock - began) / 10))

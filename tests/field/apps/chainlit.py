@@ -6,7 +6,7 @@ from tests.field import versions
 from tests.field.browser import web_chat
 from tests.field.launching import free_port, serving, write
 from tests.field.model import NAME
-from tests.support.needs import installed
+from tests.support.programs import installed
 
 CHAT = f"""
 import json, subprocess

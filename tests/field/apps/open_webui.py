@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from tests.field import versions
 from tests.field.browser import web_chat
 from tests.field.launching import free_port, serving
-from tests.support.needs import installed
+from tests.support.programs import installed
 
 TOOL = """
 import subprocess

@@ -6,7 +6,7 @@ from tests.field import versions
 from tests.field.launching import write
 from tests.field.model import NAME
 from tests.field.terminal import terminal_agent
-from tests.support.needs import installed
+from tests.support.programs import installed
 
 
 def opencode(model, folder, dark=False, xterm=False):

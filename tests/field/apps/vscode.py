@@ -9,7 +9,7 @@ from tests.field import versions
 from tests.field.browser import web_chat
 from tests.field.launching import START_LIMIT_S, free_port, serving, write
 from tests.field.terminal import project
-from tests.support.needs import installed
+from tests.support.programs import installed
 from tests.support.waiting import eventually
 
 INPUT = ".interactive-input-part .interactive-input-editor"

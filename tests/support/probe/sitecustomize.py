@@ -61,7 +61,7 @@ if denied := os.environ.get("PROBE_DENIED"):  # A file that lists the permission
     from pathlib import Path
 
     from actors.desktop import x11
-    from engine.findings import Permission
+    from engine.diagnostics import Permission
 
     x11.missing_permissions = lambda: tuple(Permission(name, "iTerm") for name in Path(denied).read_text().splitlines())
     x11.ask_permission = lambda name: Path(f"{denied}.asked").write_text(name)

@@ -1,0 +1,1 @@
+"""The agent actor: the process that runs a dev loop."""

@@ -1,0 +1,1 @@
+"""The locator: the process that reads text and accessibility trees."""

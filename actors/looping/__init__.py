@@ -1,1 +1,0 @@
-"""What the agent actor works with: its files, its worker and the worker's environment."""

@@ -1,1 +1,0 @@
-"""How the locator reads text and accessibility trees."""

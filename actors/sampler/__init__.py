@@ -1,0 +1,1 @@
+"""The sampler: the only process that captures the screen."""

@@ -1,0 +1,1 @@
+"""The supervisor's process: the hub, and what must outlive any actor."""

@@ -1,0 +1,147 @@
+"""Around a night's run: keeping the machine awake, and telling someone when it ends or needs them.
+
+It is a thread of the supervisor, so it can speak of any actor's death and holds nothing up.
+"""
+
+import contextlib
+import json
+import queue
+import subprocess
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from actors import desktop
+from engine.files.text import reason_of
+from engine.loop.messages import LoopStatus
+from engine.phrase import Phrase, Problem, say
+from engine.protocol.base import BusMessage
+from engine.protocol.commands import Finished, Started, Status
+from engine.queue.outcomes import counted, listed
+from ipc.json_fields import iso_time, troubles_json
+from ipc.logging import log, logger
+from ipc.run_state import RunState
+from ipc.time_format import moment
+
+COMMAND_LIMIT_S = 30.0
+REPEAT_AFTER_S = 60.0
+"""A window that keeps coming and going is announced once in this time."""
+_STIR_EVERY_S = 30.0
+_MOST_WAITING = 100
+
+
+@dataclass(frozen=True)
+class _Notification:
+    title: Phrase | None
+    """None if the desktop is not to show it."""
+    lines: tuple[Phrase, ...]
+    event: dict[str, object]
+    command: tuple[str, ...]
+
+
+class Notifier:
+    def __init__(self, run_state: RunState, wording: Callable[[Phrase], str]) -> None:
+        self._run_state, self._wording = run_state, wording
+        self._tasks: queue.SimpleQueue[_Notification | bool | None] = queue.SimpleQueue()
+        self._thread: threading.Thread | None = None
+        self._reason: Phrase | None = None
+        self._timed = False
+        """The present pause ends by itself."""
+        self._told: tuple[Phrase | None, float] = (None, 0.0)
+
+    def on_message(self, message: BusMessage) -> None:
+        match message:
+            case Started() | LoopStatus(outcome=None) if isinstance(message, Started) or self._thread is None:
+                if self._thread is None:
+                    self._thread = threading.Thread(target=self._work, daemon=True)
+                    self._thread.start()
+                self._tasks.put(True)
+            case LoopStatus(outcome=None, reason=reason) if reason != self._reason:
+                self._reason = reason
+                if reason:
+                    self._tell(say("holdcue has paused"), reason, event="paused", paused_by="rule")
+            case Status(reason=reason) if (reason, bool(message.resumes_at)) != (self._reason, self._timed):
+                self._reason, self._timed, (last, at) = reason, bool(message.resumes_at), self._told
+                repeated = message.paused_by == "guard" and reason == last and time.monotonic() - at < REPEAT_AFTER_S
+                if reason and not repeated and self._tasks.qsize() < _MOST_WAITING:
+                    self._told = (reason, time.monotonic())
+                    until = [say("It goes on at {time}.", time=moment(when)) for when in [message.resumes_at] if when]
+                    self._tell(_pause_title(message), reason, *until, event="paused", **_why_paused(message))
+            case Finished(outcome, reason) | LoopStatus(outcome=outcome, reason=reason) if outcome:
+                self._tasks.put(False)
+                title = {
+                    "completed": say("holdcue has finished"),
+                    "stopped": say("holdcue was stopped"),
+                    "failed": say("holdcue has failed"),
+                }[outcome]
+                troubles = message.troubles if isinstance(message, Finished) else None
+                if troubles:
+                    counts = self._wording(say(", ")).join(map(self._wording, counted(troubles)))
+                    title = say("{outcome}: {counts}", outcome=self._wording(title), counts=counts)
+                self._tell(title, reason, *listed(troubles), event="done", outcome=outcome, **troubles_json(troubles))
+
+    def close(self, meanwhile: Callable[[], None]) -> None:
+        """Returns once all has been told, or one command's time is up."""
+        self._tasks.put(None)
+        deadline = time.monotonic() + COMMAND_LIMIT_S + 2
+        while self._thread and self._thread.is_alive() and time.monotonic() < deadline:
+            meanwhile()
+
+    def _tell(self, title: Phrase | None, reason: Phrase | None, *more: Phrase, **details: object) -> None:
+        run_state, status = self._run_state, self._run_state.status
+        event = details | {"run": run_state.run, "index": status.index, "total": status.total}
+        event |= {"reason": str(reason)} if reason else {}
+        text = reason or say("Message {index} of {total}", index=status.index, total=status.total)
+        if run_state.loop and not reason:
+            text = say("Cycle {cycle}", cycle=run_state.loop.cycle)
+        self._tasks.put(
+            _Notification(title, (text, *more), event, run_state.started.job.on_event if run_state.started else ())
+        )
+
+    def _work(self) -> None:
+        session, awake = desktop.current().open_session(), False
+        while True:
+            try:
+                task = self._tasks.get(timeout=_STIR_EVERY_S if awake else None)
+            except queue.Empty:
+                task = awake
+            if task is None:
+                session.close()
+                return
+            if isinstance(task, bool):
+                with contextlib.suppress(Problem):  # A lost display is the supervisor's to report.
+                    session.keep_awake(awake := task)
+                continue
+            text = "\n".join(map(self._wording, task.lines))
+            if task.title and not session.notify(self._wording(task.title), text):
+                logger.debug("This desktop took no notification")
+            if task.command:
+                _run(task.command, task.event)
+
+
+def _pause_title(status: Status) -> Phrase | None:
+    match status.interruption:
+        case "error" if status.resumes_at:  # Nobody need be disturbed for it.
+            return None
+        case "limit":
+            return say("holdcue has met a usage limit")
+        case "approval":
+            return say("The chat is waiting for you")
+    return say("holdcue has paused")
+
+
+def _why_paused(status: Status) -> dict[str, object]:
+    return {"paused_by": status.cause} | ({"resumes_at": iso_time(status.resumes_at)} if status.resumes_at else {})
+
+
+def _run(command: tuple[str, ...], event: dict[str, object]) -> None:
+    line, quiet = f"{json.dumps(event)}\n".encode(), subprocess.DEVNULL
+    try:
+        subprocess.run(command, input=line, stdout=quiet, stderr=quiet, timeout=COMMAND_LIMIT_S, check=True)
+    except subprocess.CalledProcessError as error:
+        log(say("on_event failed: {reason}.", reason=f"exit code {error.returncode}"), "warning")
+    except subprocess.TimeoutExpired:
+        log(say("on_event failed: {reason}.", reason=f"it was ended after {COMMAND_LIMIT_S:g} s"), "warning")
+    except (OSError, ValueError) as error:
+        log(say("on_event failed: {reason}.", reason=f"{command[0]}: {reason_of(error)}"), "warning")

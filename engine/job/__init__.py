@@ -1,0 +1,1 @@
+"""What a job consists of. `engine.files` reads and writes it."""

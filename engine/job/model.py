@@ -1,0 +1,113 @@
+"""A job: the messages, where they go, and how to tell that a reply has ended."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, structs
+
+from engine.job.reference_images import ReferenceImages
+from engine.job.screen_rule import MOST_RULES, ScreenRule
+from engine.job.target import Target
+from engine.job.window_references import WindowReferences
+from engine.phrase import BadInput, say
+
+DEFAULT_THRESHOLD = 0.02
+MAX_MESSAGES = 100_000
+MAX_MESSAGE_CHARS = 1_000_000
+MAX_TOTAL_CHARS = 16_000_000
+
+Seconds = Annotated[float, Meta(ge=0, le=86_400)]
+Positive = Annotated[float, Meta(ge=0.1, le=86_400)]
+Threshold = Annotated[float, Meta(gt=0, le=1)]
+Index = Annotated[int, Meta(ge=1, le=MAX_MESSAGES + 1)]
+"""A message's place in the queue, counted from 1."""
+RuleName = Literal["auto", "change", "ready", "settle"]
+
+
+class Timing(Struct, frozen=True):
+    countdown_s: Seconds = 2.0
+    cool_s: Seconds = 1.0
+    sample_hz: Annotated[float, Meta(ge=0.01, le=240)] = 1.0
+
+
+class Hold(Struct, frozen=True):
+    rule: RuleName = "change"
+    threshold: Threshold | None = None
+    """The user's own value, which wins over a calibrated one."""
+    hits: Annotated[int, Meta(ge=1, le=1000)] = 2
+    hold_s: Positive = 2.0
+    start_timeout_s: Positive = 10.0
+    quiet_s: Positive = 45.0
+    timeout_s: Seconds | None = None
+
+
+class Job(Struct, frozen=True):
+    messages: tuple[str, ...] = ()
+    target: Target | None = None
+    timing: Timing = Timing()
+    hold: Hold = Hold()
+    guard: bool = True
+    drift: bool = False
+    on_event: tuple[str, ...] = ()
+    """A program and its arguments."""
+    looks: ReferenceImages | None = None
+    rules: Annotated[tuple[ScreenRule, ...], Meta(max_length=MOST_RULES)] = ()
+    window_looks: WindowReferences | None = None
+    """What `auto` has learnt so far. Only a continuation uses it."""
+    interruptions: bool = True
+    """Limits, errors and approvals are recognised, under every rule but `change`."""
+    pictures: bool = True
+    """The trace gets a picture of the window as each reply ends."""
+
+    @property
+    def reads_notices(self) -> bool:
+        return self.interruptions and self.hold.rule != "change"
+
+    def with_hold(self, **changes: object) -> "Job":
+        return structs.replace(self, hold=structs.replace(self.hold, **changes))
+
+
+def check_marks(job: Job) -> None:
+    if job.target and job.target.roi is None and job.hold.rule != "auto":
+        raise BadInput(
+            say('The rule {rule} needs an ROI. Mark one, or put rule = "auto" under [hold].', rule=job.hold.rule)
+        )
+
+
+def sendable(entries: Iterable[str]) -> tuple[str, ...]:
+    """The entries that are not blank, unchanged. Raises BadInput for one that cannot be pasted."""
+    messages = tuple(entry for entry in entries if entry.strip())
+    if len(messages) > MAX_MESSAGES:
+        raise BadInput(
+            say(
+                "There are {count} messages, which is over the limit of {limit}.",
+                count=len(messages),
+                limit=MAX_MESSAGES,
+            )
+        )
+    if sum(map(len, messages)) > MAX_TOTAL_CHARS:
+        raise BadInput(say("The messages are over the limit of {limit} characters.", limit=MAX_TOTAL_CHARS))
+    for index, message in enumerate(messages, 1):
+        if len(message) > MAX_MESSAGE_CHARS:
+            raise BadInput(
+                say("Message {index} is over the limit of {limit} characters.", index=index, limit=MAX_MESSAGE_CHARS)
+            )
+        if "\0" in message or not _is_unicode(message):
+            raise BadInput(
+                say("Message {index} holds a NUL or a broken character, which cannot be pasted.", index=index)
+            )
+    return messages
+
+
+def require_messages(entries: Iterable[str]) -> tuple[str, ...]:
+    if messages := sendable(entries):
+        return messages
+    raise BadInput(say("There is no message to send. Write at least one."))
+
+
+def _is_unicode(text: str) -> bool:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True

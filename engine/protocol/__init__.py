@@ -1,0 +1,1 @@
+"""The bus messages that the scheduler hears (events) and says (commands)."""

@@ -1,0 +1,163 @@
+"""What has been sent, worked out from a run's messages. It is how a run is continued.
+
+A gesture is on disk before it is forwarded. So one with no answer may or may not have happened, and
+one that is not there did not.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct, structs
+
+from engine.job.model import Job
+from engine.job.target import Target
+from engine.phrase import BadInput, Phrase, say
+from engine.protocol.base import BusMessage
+from engine.protocol.commands import (
+    Gesture,
+    Interrupted,
+    ReferencesLearnt,
+    Retargeted,
+    Retried,
+    Revised,
+    SendDoubted,
+    Started,
+    WaitEnded,
+    WindowAdopted,
+    WindowRecognised,
+)
+from engine.protocol.events import Continuation, Done, GestureFailed, Refused, SetThreshold, Start
+from engine.queue.outcomes import Outcomes
+
+Doubt = Literal["pasted", "sent"]
+"""A message may be sitting in the input box, or may even have been sent."""
+
+MILESTONES = (
+    Start,
+    Started,
+    Revised,
+    Gesture,
+    Done,
+    Refused,
+    GestureFailed,
+    SetThreshold,
+    WaitEnded,
+    SendDoubted,
+    WindowAdopted,
+    ReferencesLearnt,
+    WindowRecognised,
+    Retargeted,
+    Interrupted,
+    Retried,
+)
+"""All that a ledger needs to hear."""
+
+
+class Progress(Struct, frozen=True):
+    job: Job = Job()
+    """With the queue as it was last edited."""
+    first: int = 1
+    """The first message that is not known to have been sent."""
+    doubt: Doubt | None = None
+
+    @property
+    def begun(self) -> bool:
+        return self.first > 1 or self.doubt is not None
+
+    @property
+    def complete(self) -> bool:
+        return self.first > len(self.job.messages)
+
+    @property
+    def question(self) -> Phrase | None:
+        if self.doubt == "sent":
+            return say("Message {index} may have been sent.", index=self.first)
+        if self.doubt == "pasted":
+            return say("Message {index} was not sent, but may still be in the input box.", index=self.first)
+        return None
+
+
+class ProgressTracker:
+    def __init__(self) -> None:
+        self.progress = Progress()
+        self.original: tuple[str, ...] = ()
+        """The messages as the job's file last had them."""
+        self.first_marks: Target | None = None
+        """The target that the run began with, which the user may have marked again since."""
+        self.unanswered: Gesture | None = None
+        self.outcomes = Outcomes()
+        self._before = self.progress
+
+    def on_message(self, message: BusMessage) -> None:
+        progress, gesture = self.progress, self.unanswered
+        self.outcomes.on_message(message)
+        match message:
+            case Started(job, first, pasted):
+                self.progress, self.unanswered = Progress(job, first, "pasted" if pasted else None), None
+                self.original = self.original or job.messages
+                self.first_marks = self.first_marks or job.target
+            case Revised():
+                self.progress = structs.replace(progress, job=message.applied_to(progress.job))
+            case SetThreshold(threshold):
+                self.progress = structs.replace(progress, job=progress.job.with_hold(threshold=threshold))
+            case WindowAdopted(window, follows=follows) if target := progress.job.target:
+                # Marks that follow the window stay relative to the place where they were made.
+                place = target.window.place if follows and target.window else None
+                window = structs.replace(window, place=place or window.place)
+                self._change_job(target=structs.replace(target, window=window))
+            case Retargeted(target):
+                self._change_job(target=target)
+            case ReferencesLearnt(looks):
+                self._change_job(looks=looks)
+            case WindowRecognised(known):
+                self._change_job(window_looks=known)
+            case Start(continuation=Continuation(filed=filed)) if filed:
+                self.original = filed
+            case SendDoubted(index, settled=False):
+                self.progress = Progress(progress.job, index, "sent")
+            case Interrupted(index, again=True):
+                self.progress = Progress(progress.job, index)
+            case WaitEnded(index) | SendDoubted(index) | Retried(index, "button" | "itself" | "continue"):
+                self.progress = Progress(progress.job, index + 1)
+            case Gesture(step=step, index=index):
+                self.unanswered, self._before = message, progress
+                if step in ("paste", "send"):
+                    self.progress = Progress(progress.job, index, "pasted" if step == "paste" else "sent")
+            case Done(id) | Refused(id) | GestureFailed(id) if gesture and gesture.id == id:
+                self.unanswered = None
+                if isinstance(message, Refused):
+                    self.progress = structs.replace(self._before, job=progress.job)
+                elif isinstance(message, Done) and gesture.step == "send":
+                    self.progress = Progress(progress.job, gesture.index + 1)
+
+    def _change_job(self, **changes: object) -> None:
+        self.progress = structs.replace(self.progress, job=structs.replace(self.progress.job, **changes))
+
+    def queue_for(self, filed: Sequence[str]) -> tuple[str, ...]:
+        """The queue to go on with, given the messages that the job's file has now."""
+        queue = self.progress.job.messages
+        if tuple(filed) == self.original:
+            return queue
+        settled = queue[: self.progress.first - 1 + bool(self.progress.doubt)]
+        original, now, pending = Counter(self.original), Counter(filed), queue[len(settled) :]
+        dropped = original - now
+        gone_out = dropped - Counter(pending)
+        for index, message in enumerate(settled, 1):
+            # If it was only reworded, its new wording would go out as well.
+            if gone_out[message]:
+                raise BadInput(
+                    say("Message {index} has changed in the file since it went out. Put it back to go on.", index=index)
+                )
+        if queue == self.original:
+            return (*settled, *_without(filed, Counter(settled)))
+        # Both have been edited. The run's order stands, and what is new to both goes last.
+        return (*settled, *_without(pending, dropped), *_without(filed, original | Counter(queue)))
+
+
+def _without(messages: Sequence[str], counts: Counter[str]) -> Iterator[str]:
+    left = counts.copy()
+    for message in messages:
+        left[message] -= 1
+        if left[message] < 0:
+            yield message

@@ -1,5 +1,0 @@
-"""The rule `auto`: the window has been still, and its input box looks ready again. It knows no app."""
-
-from engine.queue.rules.auto.rule import Auto
-
-__all__ = ["Auto"]

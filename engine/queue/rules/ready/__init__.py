@@ -1,5 +1,0 @@
-"""The rule `ready`: the ROI has left its idle look, and has then been back in it for `hold_s`."""
-
-from engine.queue.rules.ready.rule import Ready
-
-__all__ = ["Ready"]

@@ -1,0 +1,1 @@
+"""The bus: one hub, its clients, and the rules for who may say what."""

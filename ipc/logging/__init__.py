@@ -1,0 +1,48 @@
+"""structlog in every process. Entries travel over the bus, so the supervisor alone writes the file.
+
+A file that every process locked and wrote would let one frozen process hold up the rest. structlog is loaded at a
+process's first entry, since some never make one and it costs each several megabytes.
+"""
+
+import sys
+import time
+from collections.abc import Callable, MutableMapping
+from typing import Any, cast
+
+from engine.phrase import Phrase
+from engine.protocol.base import Level
+from ipc.messages.system import Log
+
+
+class _Logger:
+    def __init__(self) -> None:
+        self.to: tuple[str, Callable[[Log], None]] | None = None
+        self._real: Any = None
+
+    def __getattr__(self, level: str) -> Any:
+        if self._real is None:
+            # structlog would load this for a console that we do not use, at more than its own cost.
+            cast(dict[str, Any], sys.modules).setdefault("rich.traceback", None)
+            import structlog
+
+            steps: list[Any] = [structlog.processors.add_log_level, structlog.processors.format_exc_info, self._to_bus]
+            self._real = structlog.wrap_logger(structlog.ReturnLogger(), steps, cache_logger_on_first_use=True)
+        return getattr(self._real, level)
+
+    def _to_bus(self, _: Any, __: str, entry: MutableMapping[str, Any]) -> str:
+        event, level = entry.pop("event"), entry.pop("level")
+        phrase = event if isinstance(event, Phrase) else Phrase(event, {key: str(v) for key, v in entry.items()})
+        if self.to:
+            self.to[1](Log(level, self.to[0], time.time(), phrase))
+        return ""
+
+
+logger = _Logger()
+
+
+def log(phrase: Phrase, level: Level = "info") -> None:
+    getattr(logger, level)(phrase)
+
+
+def start_logging(actor: str, send: Callable[[Log], None]) -> None:
+    logger.to = (actor, send)

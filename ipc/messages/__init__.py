@@ -1,0 +1,1 @@
+"""The bus messages that the scheduler neither hears nor says. Its own are in `engine.protocol`."""

@@ -1,0 +1,92 @@
+"""Going on from where a run ended."""
+
+import pytest
+
+from engine.phrase import BadInput, say
+from engine.protocol import events
+from engine.protocol.commands import Copy, Finished, Gesture, State
+from engine.queue.editing import revision
+from engine.queue.progress import ProgressTracker
+from tests.support.scheduler_world import World, job
+
+
+def ledger_of(world):
+    tracker = ProgressTracker()
+    for envelope in world.tape:
+        tracker.on_message(envelope.message)
+    return tracker
+
+
+def copied(world):
+    return [g.action.text for g in world.of(Gesture) if isinstance(g.action, Copy)]
+
+
+@pytest.mark.parametrize(
+    ("step", "answer", "first", "doubt"),
+    [
+        ("focus", None, 1, None),
+        ("paste", None, 1, "pasted"),
+        ("paste", events.Refused, 1, None),
+        ("paste", events.Done, 1, "pasted"),
+        ("send", None, 1, "sent"),
+        ("send", lambda id: events.GestureFailed(id, say("half way")), 1, "sent"),
+        ("send", events.Refused, 1, "pasted"),
+        ("send", events.Done, 2, None),
+    ],
+)
+def test_the_ledger_knows_what_is_in_doubt_even_from_an_answer_after_stop(step, answer, first, doubt):
+    world = World().start().until(step).send(events.Stop())
+    if answer:
+        world.send(answer(world.unanswered[0].id))
+    progress = ledger_of(world).progress
+    assert (progress.first, progress.doubt) == (first, doubt)
+
+
+@pytest.mark.parametrize(
+    ("choice", "texts", "steps"),
+    [
+        (None, ["b", "c"], ["copy", "focus", "paste", "send"]),
+        ("resend", ["b", "c"], ["copy", "focus", "paste", "send"]),
+        ("skip", ["c"], ["copy", "focus", "paste", "send"]),
+        ("send", ["c"], ["send", "park", "copy", "focus"]),
+    ],
+)
+def test_a_continuation_follows_the_choice(choice, texts, steps):
+    world = World().send(events.Start(job("a", "b", "c"), continuation=events.Continuation("t", 2, choice)))
+    assert world.state is State.COUNTDOWN and any("old reference is gone" in line for line in world.log())
+    assert world.finish() == Finished("completed") and (copied(world), world.steps()[:4]) == (texts, steps)
+
+
+def test_skipping_the_last_message_completes_the_run():
+    world = World().send(events.Start(job("a"), continuation=events.Continuation("t", 1, "skip")))
+    assert world.of(Finished) == [Finished("completed")] and ledger_of(world).progress.complete
+
+
+@pytest.mark.parametrize(
+    ("filed", "queue"),
+    [("aab", "aabX"), ("aabc", "aabXc"), ("acab", "aabXc"), ("aa", "aaX"), ("aaXb", "aabX")],
+)
+def test_an_edited_file_goes_on_without_repeating_or_dropping(filed, queue):
+    world = World().start(*"aab").send(events.Add("X"))
+    world.diff = 1.0
+    world.until(lambda: world.status.index == 3)
+    assert ledger_of(world).queue_for(tuple(filed)) == tuple(queue)
+
+
+def test_a_sent_message_that_was_reworded_is_not_guessed_at():
+    with pytest.raises(BadInput, match="Message 1 has changed"):
+        ledger_of(World().start("a", "b").until(State.WAITING_HOLD)).queue_for(("A", "b"))
+
+
+def test_edits_in_the_run_and_in_the_file_both_stand_and_count_once():
+    world = World().start(*"abcd").send(revision(3, "c", "C")).send(events.Add("d")).until(State.WAITING_HOLD)
+    queue = ledger_of(world).queue_for(tuple("abcde"))
+    assert queue == tuple("abCdde")
+    world.send(events.Stop()).send(
+        events.Start(job(*queue), continuation=events.Continuation("t", 2, None, tuple("abcde")))
+    )
+    assert ledger_of(world.send(revision(6, "e", "E"))).queue_for(tuple("abcde")) == tuple("abCddE")
+
+
+def test_with_only_the_file_edited_its_order_stands():
+    assert ledger_of(World().start(*"abc").until(State.WAITING_HOLD)).queue_for(tuple("cxab")) == tuple("acxb")

@@ -1,0 +1,84 @@
+"""`holdcue loop`: checking all that can be checked, and launching."""
+
+import contextlib
+import hashlib
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from msgspec import structs
+
+from actors import desktop
+from actors.agent.log_store import LogStore
+from actors.agent.worker_env import worker_python
+from actors.process_table import ACTORS, AGENT, HOTKEY, SAMPLER, ProcessSet
+from engine import extras
+from engine.loop import settings as loop_settings
+from engine.loop.messages import LoopStatus
+from engine.loop.settings import Settings
+from engine.phrase import BadInput, say
+from ipc import discovery
+from tools.exit_codes import Exit, tell
+from tools.run.launch import launch
+from tools.run.progress import follow
+from ui.panel.options import PanelOptions
+from ui.terminal.events import JsonEvents
+
+NO_SANDBOX = (
+    "This is no sandbox. The agent runs commands as you, with your files and your network, and asks nobody. "
+    "Commit your work first, or give it an agent server in a container with --server."
+)
+
+
+def settings_for(log_store: LogStore | None, given: Mapping[str, object]) -> Settings:
+    usual = {key: value for key in ("model", "base_url") if (value := os.environ.get(f"LLM_{key.upper()}"))}
+    settings = loop_settings.load(log_store.settings if log_store else None, usual, given)
+    if not settings.model:
+        raise BadInput(say("No model is named. Give --model, or set LLM_MODEL, with its key in LLM_API_KEY."))
+    if settings.desktop_tools and settings.server:
+        raise BadInput(say("desktop_tools needs a local workspace, since the tools work this machine's desktop."))
+    if settings.follow and log_store:
+        settings = structs.replace(settings, follow=str(log_store.path.parent / Path(settings.follow).expanduser()))
+    return settings
+
+
+def run_loop(project: Path, given: Mapping[str, object], hotkey: str, *, panel: bool, json: bool) -> Exit:
+    if not project.is_dir():
+        raise BadInput(say("There is no such folder.")).about(project)
+    log_store = LogStore(project := project.resolve())
+    if log_store.state()[1].done:
+        tell(reason := say("The goal has been met: the last request has STATUS DONE. Write a new one to go on."))
+        if json:
+            JsonEvents(sys.stdout).show(LoopStatus("Reflecting", 0, 0, "", outcome="completed", reason=reason))
+        return Exit.DONE
+    settings = settings_for(log_store, given)
+    extras.require("loop", *("mcp",) * settings.desktop_tools)
+    place = f"{discovery.LOOP}{project.name[:30]} {hashlib.sha256(os.fsencode(project)).hexdigest()[:8]}"
+    if discovery.is_claimed(place):
+        raise BadInput(say("A loop is already running here. Join it with `holdcue attach`.")).about(project)
+    if not (settings.server or settings.follow or log_store.has_run):
+        tell(NO_SANDBOX)
+    from actors.agent.main import LoopOptions  # It needs the extra.
+
+    agent = replace(AGENT, arguments=(LoopOptions(project, settings, worker_python(tell)),))
+    with contextlib.ExitStack() as stack:
+        if settings.desktop_tools:
+            stack.enter_context(discovery.claim_display(place))
+            processes = ProcessSet(desktop.current().display_name(), (*ACTORS, agent))
+        elif _has_desktop():
+            processes = ProcessSet(place, (SAMPLER, HOTKEY, agent))
+        else:
+            processes, panel = ProcessSet(place, (agent,)), False
+        options = PanelOptions(loop=True, compact=True) if panel else None
+        return launch(hotkey, options, lambda bus: follow(bus, None, json=json, stay=panel), processes=processes)
+
+
+def _has_desktop() -> bool:
+    desktop.current().prepare_process()
+    try:
+        desktop.check()
+    except BadInput:
+        return False
+    return not desktop.current().missing_permissions()

@@ -1,0 +1,1 @@
+"""Starting a run, and watching or controlling it from a terminal."""

@@ -1,0 +1,1 @@
+"""The panel's pages. One shows at a time."""

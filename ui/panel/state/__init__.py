@@ -1,0 +1,1 @@
+"""What the panel holds and does, apart from drawing it."""
