@@ -82,7 +82,13 @@ def echoes(rows: Sequence[Row], prompt: str) -> list[range]:
             found[-1] = range(found[-1].start, place + 1)
         elif opens or within or closes or _is_whole(seen, wanted):
             found.append(range(place, place + 1))
-    return found
+    return _without_fragments(found, rows)
+
+
+def _without_fragments(found: list[range], rows: Sequence[Row]) -> list[range]:
+    """A reply may have a row with a word or two of the prompt, which shows far more fully above it."""
+    sizes = [sum(weight(rows[place].text) for place in each) for each in found]
+    return [each for place, each in enumerate(found) if 2 * sizes[place] >= max(sizes[:place], default=0)]
 
 
 def is_part_of(text: str, prompt: str) -> bool:

@@ -22,6 +22,8 @@ from tests.field.model import Reply
 from tests.support.product import command
 
 GROUPS = tomllib.loads(Path(__file__).with_name("ordinary_replies.toml").read_text(encoding="utf-8"))
+COMPARED = 10
+"""So many of an app's replies are shown again with interruptions off."""
 
 
 def share_of(name):
@@ -50,7 +52,7 @@ def needless_pauses(product):
 @pytest.mark.parametrize("name", APPS)
 def test_ordinary_replies(name, open_app, start, tmp_path, record_property):  # noqa: F811
     turns = share_of(name)
-    unread = [{**each, "prompt": f"Once more, number {n}."} for n, each in enumerate(turns[:6])]
+    unread = [{**each, "prompt": f"Once more, number {n}."} for n, each in enumerate(turns[:COMPARED])]
     script = [Reply(text=each["reply"], silence_before_s=0.8, stream_s=1) for each in (*turns, *unread)]
     model, app = open_app(name, script, dark=list(APPS).index(name) % 2 == 1 and name != "gradio")
     lags = {}
@@ -61,7 +63,9 @@ def test_ordinary_replies(name, open_app, start, tmp_path, record_property):  # 
         product = start("run", job, "--no-panel", "--json", "--trace", trace := tmp_path / f"{reads}.trace")
         paused = needless_pauses(product)
         assert product.exit_code() == 0 and [each.rstrip() for each in model.received[before:]] == prompts, paused
-        lags[reads] = statistics.median(trial.judge(prompts, model.turns[before:], trial.recorded(trace)).lags)
+        lags[reads] = statistics.median(
+            trial.judge(prompts, model.turns[before:], trial.recorded(trace)).lags[: COMPARED - 1]
+        )
         if reads:
             record_property("Ordinary replies", (name, "Needless pauses", "; ".join(paused) or "None"))
     record_property("Ordinary replies", (name, "End to next send, p50 in s", f"{lags[True]:.1f}"))

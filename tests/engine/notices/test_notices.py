@@ -158,6 +158,14 @@ def test_buttons_beside_their_question_are_an_approval_and_a_tables_heading_is_n
     assert read("Firewall rule        Allow  Deny")[0] is None
 
 
+def test_a_replys_last_word_is_not_taken_for_the_prompt():
+    rows = [
+        Row((line,))
+        for line in laid_out("Explain entropy to a child of ten", "Things get mixed up. That is", "entropy to")
+    ]
+    assert echoes(rows, "Explain entropy to a child of ten") == [range(1)]
+
+
 def test_an_approval_with_no_question_is_told_by_its_heading():
     notice, _ = read(
         "Permission required", "Read ../notes", "Patterns", "", "Allow once  Reject", terminal=True, box=None
