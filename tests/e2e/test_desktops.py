@@ -122,11 +122,14 @@ def test_one_is_viewed_worked_and_ended_with_all_that_is_on_it(desktops, start, 
     assert viewer.request("/api/stream?view=off")[0] == 204
     eventually(lambda: command("status", "--desktop", "one").returncode == 1)
     assert command("desktop", "end", "one").returncode == 0 and not listed() and viewer.product.exit_code() == 0
-    desktops("two", "--", "sleep", "600")
-    keeper = psutil.Process(json.loads((Path(os.environ["HOLDCUE_HOME"]) / "desktops/two.json").read_text())["pid"])
-    family += keeper.children()
-    keeper.kill()
+    desktops("two", "--memory", "200M", "--", "sleep", "600")
+    record = json.loads((file := Path(os.environ["HOLDCUE_HOME"]) / "desktops/two.json").read_text())
+    left = [file, Path(record["env"]["XDG_RUNTIME_DIR"]), *map(Path, record["groups"])]
+    assert all(each.exists() for each in left) and bool(record["groups"]) == ("(cgroup)" in record["limits"])
+    family += (owner := psutil.Process(record["pid"])).children()
+    owner.kill()
     eventually(lambda: not [each for each in family if each.is_running() and each.status() != "zombie"])
+    eventually(lambda: not any(each.exists() for each in left), left)
 
 
 def test_a_suite_is_spread_over_a_local_worker_and_a_gateway(tmp_path, monkeypatch):

@@ -40,16 +40,16 @@ def start(wanted: DesktopOptions) -> Record:
     records.place_of(wanted.name)
     if wanted.command and not shutil.which(expanded(wanted.command[0])):
         raise BadInput(say("There is no program {name}.", name=wanted.command[0]))
-    command = [sys.executable, "-P", "-c", f"import {__name__} as keeper; keeper.keep()"]
+    command = [sys.executable, "-P", "-c", f"import {__name__} as own; own.serve()"]
     pipe = subprocess.PIPE
-    keeper = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True)
-    assert keeper.stdin and keeper.stdout
-    with keeper.stdin, keeper.stdout:
-        keeper.stdin.write(msgspec.json.encode(wanted) + b"\n")
-        keeper.stdin.flush()
-        said = keeper.stdout.readline() if select.select([keeper.stdout], [], [], _START_LIMIT_S)[0] else b""
+    process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True)
+    assert process.stdin and process.stdout
+    with process.stdin, process.stdout:
+        process.stdin.write(msgspec.json.encode(wanted) + b"\n")
+        process.stdin.flush()
+        said = process.stdout.readline() if select.select([process.stdout], [], [], _START_LIMIT_S)[0] else b""
     if said != b"\n":
-        keeper.terminate()
+        process.terminate()
         raise (
             BadInput(msgspec.json.decode(said, type=Phrase))
             if said
@@ -63,29 +63,30 @@ def end(record: Record) -> None:
     deadline = time.monotonic() + _END_LIMIT_S
     while records.is_alive(record.name):
         if time.monotonic() > deadline:
-            raise Problem(say("Its keeper, process {pid}, does not end.", pid=record.pid))
+            raise Problem(say("Its process {pid} does not end.", pid=record.pid))
         time.sleep(0.02)
 
 
-def keep() -> None:
+def serve() -> None:
     """What that process runs. It says an empty line when all is up, or else what went wrong."""
     wanted, over = msgspec.json.decode(sys.stdin.readline(), type=DesktopOptions), threading.Event()
     try:
         with on_signals(over.set), records.lock_of(wanted.name).acquire(0.3):
-            _keep(wanted, over)
+            _serve(wanted, over)
     except filelock.Timeout:
         print(msgspec.json.encode(say("The desktop {name} is already up.", name=wanted.name)).decode())
     except Problem as problem:
         print(msgspec.json.encode(problem.phrase).decode())
 
 
-def _keep(wanted: DesktopOptions, over: threading.Event) -> None:
+def _serve(wanted: DesktopOptions, over: threading.Event) -> None:
     (folder := records.place_of(wanted.name)).mkdir(exist_ok=True)
     file, users, app = folder.with_suffix(".json"), dict(os.environ), None
     with contextlib.ExitStack() as stack:
         stack.callback(file.unlink, missing_ok=True)
-        file.unlink(missing_ok=True)
-        prefix, limits = stack.enter_context(confined(wanted.name, wanted.limits))
+        records.remove_leftovers(wanted.name)
+        stack.callback(_clean_up_if_killed(wanted.name).kill)
+        prefix, limits, groups = stack.enter_context(confined(wanted.name, wanted.limits))
         display = stack.enter_context(private_session(wanted.name, folder, wanted.width, wanted.height))
         records.apply(display.env)
         if wanted.command:
@@ -101,10 +102,26 @@ def _keep(wanted: DesktopOptions, over: threading.Event) -> None:
         record = Record(
             wanted.name, os.getpid(), f"{wanted.width}x{wanted.height}", wanted.command, limits, display.env
         )
-        record = msgspec.structs.replace(record, app_exit=app.returncode if app else None)
+        record = msgspec.structs.replace(record, app_exit=app.returncode if app else None, groups=groups)
         write_whole(file, msgspec.json.encode(record), durable=False)
         print(flush=True)
         while not over.wait(_LOOK_EVERY_S) and display.server.poll() is None:
             if app and app.poll() != record.app_exit:
                 record = msgspec.structs.replace(record, app_exit=app.returncode)
                 write_whole(file, msgspec.json.encode(record), durable=False)
+
+
+def _clean_up_if_killed(name: str) -> subprocess.Popen[bytes]:
+    """A shell waits for this process's end of a pipe to close."""
+    script = f"import {__name__} as own; own.clean_up({name!r})"
+    return subprocess.Popen(
+        ["sh", "-c", 'read _; exec "$@"', "sh", sys.executable, "-P", "-c", script],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+
+
+def clean_up(name: str) -> None:
+    with contextlib.suppress(filelock.Timeout), records.lock_of(name).acquire(1):
+        records.remove_leftovers(name)

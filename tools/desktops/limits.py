@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from engine.phrase import BadInput, say
 
@@ -29,6 +30,13 @@ class Limits:
         return ", ".join(parts + ([f"{self.cpus:g} CPU"] if self.cpus else []))
 
 
+class Confinement(NamedTuple):
+    prefix: list[str]
+    """What to put before a command."""
+    description: str
+    groups: tuple[str, ...] = ()
+
+
 def parse_memory(text: str) -> int:
     found = re.fullmatch(r"\s*(\d{1,7}(?:\.\d+)?)\s*([MG])I?B?\s*", text.upper())
     if not found or (size := int(float(found[1]) * 2 ** {"M": 20, "G": 30}[found[2]])) < 16 * 2**20:
@@ -37,27 +45,29 @@ def parse_memory(text: str) -> int:
 
 
 @contextlib.contextmanager
-def confined(name: str, limits: Limits) -> Iterator[tuple[list[str], str]]:
-    """What to put before a command, and a description of what it does."""
+def confined(name: str, limits: Limits) -> Iterator[Confinement]:
     if limits == Limits():
-        yield [], "none"
+        yield Confinement([], "none")
     elif scope := _by_systemd(limits):
-        yield scope, f"{limits} (systemd)"
+        yield Confinement(scope, f"{limits} (systemd)")
     elif groups := _by_groups(f"holdcue-{name}-{os.getpid()}", limits):
         try:
-            yield (
+            yield Confinement(
                 ["sh", "-c", _JOIN, "sh", *(str(groups.get(each, "")) for each in ("memory", "cpu"))],
                 f"{limits} (cgroup)",
+                tuple(map(str, groups.values())),
             )
         finally:
-            _remove(list(groups.values()))
+            remove_groups(list(groups.values()))
     else:
         prefix = [
             *(["prlimit", f"--data={limits.memory}"] if limits.memory else []),
             *(["nice"] if limits.cpus else []),
         ]
         parts = [f"{limits.memory >> 20} MB for each process"] if limits.memory else []
-        yield prefix, f"{', '.join(parts + ['a low priority'] * bool(limits.cpus))} (no cgroup was to be had)"
+        yield Confinement(
+            prefix, f"{', '.join(parts + ['a low priority'] * bool(limits.cpus))} (no cgroup was to be had)"
+        )
 
 
 def _by_systemd(limits: Limits) -> list[str] | None:
@@ -107,12 +117,12 @@ def _by_groups(name: str, limits: Limits) -> dict[str, Path]:
             for file, value in values.items():
                 (group / file).write_text(str(value))
     except (OSError, KeyError):
-        _remove(list(groups.values()))
+        remove_groups(list(groups.values()))
         return {}
     return groups
 
 
-def _remove(groups: list[Path]) -> None:
+def remove_groups(groups: list[Path]) -> None:
     """Only the app and its children are in them."""
     deadline = time.monotonic() + 3
     for group in groups:

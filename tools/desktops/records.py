@@ -1,10 +1,12 @@
 """Which private desktops are alive, and putting this process on one.
 
-A keeper holds its desktop's lock for as long as it lives, so a record whose lock is free is stale.
+A desktop's own process holds its desktop's lock for as long as it lives, so a record whose lock is free is stale.
 """
 
+import contextlib
 import os
 import re
+import shutil
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,6 +16,8 @@ import msgspec
 
 from engine.phrase import BadInput, say
 from ipc.paths import folder
+from tools.desktops.limits import remove_groups
+from tools.desktops.xvfb import FOLDER_PREFIX
 
 _OF_THE_USERS_DESKTOP = ("WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "SESSION_MANAGER", "GDK_BACKEND", "QT_QPA_PLATFORM")
 
@@ -28,6 +32,8 @@ class Record(msgspec.Struct, frozen=True):
     env: dict[str, str]
     app_exit: int | None = None
     version: int = 1
+    groups: tuple[str, ...] = ()
+    """Its cgroups' folders."""
 
 
 def need_linux() -> None:
@@ -68,7 +74,22 @@ def read(name: str) -> Record | None:
 
 def alive() -> list[Record]:
     need_linux()
-    return list(filter(None, (read(path.stem) for path in sorted(folder("desktops").glob("*.json")))))
+    names = [path.stem for path in sorted(folder("desktops").glob("*.json"))]
+    for name in names:
+        with contextlib.suppress(filelock.Timeout), lock_of(name).acquire(blocking=False):
+            remove_leftovers(name)
+    return list(filter(None, map(read, names)))
+
+
+def remove_leftovers(name: str) -> None:
+    """Of a desktop that was killed. Hold its lock."""
+    file = place_of(name).with_suffix(".json")
+    with contextlib.suppress(OSError, msgspec.DecodeError):
+        record = msgspec.json.decode(file.read_bytes(), type=Record)
+        remove_groups([each for each in map(Path, record.groups) if each.name == f"holdcue-{name}-{record.pid}"])
+        if (runtime := Path(record.env.get("XDG_RUNTIME_DIR", ""))).name.startswith(FOLDER_PREFIX):
+            shutil.rmtree(runtime, ignore_errors=True)
+    file.unlink(missing_ok=True)
 
 
 def find(name: str) -> Record:

@@ -16,6 +16,7 @@ from pathlib import Path
 from engine.phrase import BadInput, Problem, say
 from tools.child_program import running, tied
 
+FOLDER_PREFIX = "holdcue-display-"
 _START_LIMIT_S = 20.0
 
 
@@ -30,7 +31,7 @@ class VirtualDisplay:
 def virtual_display(width: int, height: int) -> Iterator[VirtualDisplay]:
     require("Xvfb", "openbox")
     with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="holdcue-display-")))
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix=FOLDER_PREFIX)))
         authority, cookie = folder / "authority", secrets.token_bytes(16)
         _write_authority(authority, "", cookie)
         reader, writer = os.pipe()
