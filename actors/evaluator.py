@@ -22,6 +22,7 @@ class Evaluator(Actor):
     def __init__(self, bus: Client, context: ActorContext) -> None:
         super().__init__(bus, context)
         self._scorer, self._next_picture = FrameScorer(), 0.0
+        self._shown: bytes | None = None
 
     def on_message(self, envelope: Envelope) -> None:
         match envelope.message:
@@ -51,24 +52,37 @@ class Evaluator(Actor):
             expected, image = self._scorer.scanner.comparison()
             self.bus.send(Picture("then", *thumbnail(expected or image, 3)))
         picture = (
-            self._is_due(frame)
+            self._is_new(frame, pixels)
+            and self._is_due(frame)
             and probe.show
             and Picture(probe.show, *thumbnail(image, 3 if probe.show in ("then", "now") else 1))
         )
         if loan and not kept:
             shared_frames.confirm(loan)
-        # The picture goes first, so that whatever the score decides finds it on the board.
+        # The picture goes first, so that whatever the score decides finds it in the run's state.
         if picture:
             self.bus.send(picture)
         self.bus.send(score)
 
+    def _is_new(self, frame: Frame, pixels: bytes | memoryview) -> bool:
+        """A small region that is being watched mostly stands still, and UIs have its picture already."""
+        probe, before = frame.probe, self._shown
+        watched = probe.show == "live" and probe.measure == "grey" and not probe.scan and _is_small(frame)
+        if probe.show:
+            self._shown = bytes(pixels) if watched else None
+        return not watched or self._shown != before
+
     def _is_due(self, frame: Frame) -> bool:
         """Shrinking a large frame costs more than scoring it, and no eye needs many of them a second."""
-        if frame.probe.show == "live" and frame.width * frame.height > THUMBNAIL_WIDTH * THUMBNAIL_HEIGHT:
+        if frame.probe.show == "live" and not _is_small(frame):
             if time.monotonic() < self._next_picture:
                 return False
             self._next_picture = time.monotonic() + _LARGE_PICTURE_EVERY_S
         return True
+
+
+def _is_small(frame: Frame) -> bool:
+    return frame.width * frame.height <= THUMBNAIL_WIDTH * THUMBNAIL_HEIGHT
 
 
 def main(bus: Client, context: ActorContext) -> None:

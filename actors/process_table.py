@@ -1,8 +1,23 @@
-"""The table of processes. Each is named by its module, so that only it pays for its imports."""
+"""The table of processes: when each starts, when it counts as hung, and what its death means.
 
+Each is named by its module, so that only it pays for its imports.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum, auto
 
+from engine.job.model import Job
+from engine.phrase import Phrase, say
 from ipc.bus.routes import Role
+
+
+class OnDeath(Enum):
+    FAIL_RUN = auto()
+    """Any run fails, and the process is restarted."""
+    FAIL_REQUESTS = auto()
+    """Only what was asked of it fails. It starts again on its next use."""
+    QUIT = auto()
 
 
 @dataclass(frozen=True)
@@ -11,28 +26,45 @@ class ProcessSpec:
     module: str
     """Its `main` takes a bus client and the arguments that the process was started with."""
     role: Role
+    hung_after_s: int = 6
+    on_death: OnDeath = OnDeath.FAIL_RUN
+    advice: Phrase | None = None
+    """What to tell the user when holdcue quits with it."""
+    needed_by: Callable[[Job], bool] = lambda _: False
+    """For one that starts on first use: whether to have it ready as soon as this job starts."""
+    holds_input: bool = False
+    """It presses keys and borrows the clipboard. A key that stays down repeats, so it then has less time."""
+    ends_runs: bool = False
+    """It says when a run has ended. If it dies, the supervisor says so in its place."""
     arguments: tuple[object, ...] = ()
 
 
+def _reads_text(job: Job) -> bool:
+    return bool(job.rules) or job.reads_notices
+
+
+SCHEDULER = ProcessSpec("scheduler", "actors.scheduler", Role.SCHEDULER, ends_runs=True)
 SAMPLER = ProcessSpec("sampler", "actors.sampler.main", Role.SAMPLER)
+EVALUATOR = ProcessSpec("evaluator", "actors.evaluator", Role.EVALUATOR)
+INPUT = ProcessSpec("input", "actors.input.main", Role.INPUT, holds_input=True)
 HOTKEY = ProcessSpec("hotkey", "actors.hotkey", Role.HOTKEY)
-ACTORS = (
-    ProcessSpec("scheduler", "actors.scheduler", Role.SCHEDULER),
-    SAMPLER,
-    ProcessSpec("evaluator", "actors.evaluator", Role.EVALUATOR),
-    ProcessSpec("input", "actors.input.main", Role.INPUT),
-    HOTKEY,
+LOCATOR = ProcessSpec(
+    "locator", "actors.locator.main", Role.LOCATOR, on_death=OnDeath.FAIL_REQUESTS, needed_by=_reads_text
 )
-"""These run for as long as the supervisor does, and are restarted if they die or hang."""
-
-LOCATOR = ProcessSpec("locator", "actors.locator.main", Role.LOCATOR)
-"""Started on first use, and again on the next use after it has died."""
-
-AGENT = ProcessSpec("agent", "actors.agent.main", Role.AGENT)
-"""Only for a dev loop, which ends with it."""
-
+AGENT = ProcessSpec(
+    "agent",
+    "actors.agent.main",
+    Role.AGENT,
+    on_death=OnDeath.QUIT,
+    advice=say("Run the loop again to go on from its checkpoint."),
+)
+"""Only a dev loop adds it."""
 PANEL = ProcessSpec("panel", "ui.panel.app", Role.UI)
 OVERLAY = ProcessSpec("overlay", "ui.overlay.app", Role.UI)
+
+AT_LAUNCH = (SCHEDULER, SAMPLER, EVALUATOR, INPUT, HOTKEY)
+ON_FIRST_USE = (LOCATOR,)
+"""Each starts with the first message that only it receives."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +73,7 @@ class ProcessSet:
 
     place: str
     """What it has to itself: a display, or a loop's folder."""
-    actors: tuple[ProcessSpec, ...] = ACTORS
+    actors: tuple[ProcessSpec, ...] = AT_LAUNCH
 
     def has(self, role: Role) -> bool:
         return any(each.role is role for each in self.actors)

@@ -12,7 +12,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
 import multiprocess
 
@@ -97,9 +96,6 @@ def _child_main(spec: ProcessSpec, credentials: Credentials, args: tuple[object,
     if sys.platform != "win32":
         signal.signal(signal.SIGHUP, _end)  # It comes to a stopped child whose supervisor has died.
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    # structlog would import rich for a console that children do not have: a fifth of their start-up.
-    modules: dict[str, Any] = sys.modules
-    modules["rich"] = None
     from ipc import logging
 
     with Client(credentials) as bus:

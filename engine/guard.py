@@ -8,9 +8,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct, structs
 
+from engine.errors import Code, Failure
 from engine.geometry import Point, Rect, Window
 from engine.job.target import Identity, Target
-from engine.own_windows import PANEL_TITLE
+from engine.own_windows import OWN_TITLES, PANEL_TITLE
 from engine.phrase import Phrase, say
 
 _GRID_PX = 80
@@ -70,7 +71,8 @@ def objection(marked: Identity, sight: WindowsSeen) -> Phrase | None:
     for other in sight.under:
         if other is None:
             return say(
-                "The ROI or a point lies outside the target window. Put the window back, or stop and mark it again."
+                "The watched region or a marked point lies outside the target window. Put the window back, or stop and "
+                "mark it again."
             )
         if other.id != window.id:
             return say(
@@ -82,6 +84,19 @@ def objection(marked: Identity, sight: WindowsSeen) -> Phrase | None:
             'The window no longer shows "{title}", but another tab or conversation, or its title has changed. '
             "Go back to that page, or Resume to use the one that is there now.",
             title=sight.page_left,
+        )
+    return None
+
+
+def tool_objection(wanted: Window | None, reached: Window | None) -> Failure | None:
+    """For a tool's input, which may name no window at all."""
+    if reached and reached.title in OWN_TITLES:
+        return Failure(Code.OWN_WINDOW, say("That would reach holdcue's own window, which is never a target."))
+    # A menu or a dialog is another window of the same program.
+    if wanted and not (reached and (reached.id == wanted.id or reached.pid == wanted.pid != 0)):
+        other = (reached.title or reached.app) if reached else ""
+        return Failure(
+            Code.LOST_FOCUS, say('That would reach "{other}", not "{title}".', other=other, title=wanted.title)
         )
     return None
 

@@ -4,8 +4,8 @@ from collections import deque
 
 from msgspec import structs
 
-from engine.job.model import RuleName
 from engine.loop.messages import LoopStatus
+from engine.phrase import Phrase, say
 from engine.protocol.base import BusMessage
 from engine.protocol.commands import Finished, Recommendation, Retargeted, Revised, Sample, Started, State, Status
 from engine.protocol.events import Screens
@@ -48,8 +48,8 @@ class RunState:
         return self.running and self.status.paused_by != "user"
 
     @property
-    def rule(self) -> RuleName | None:
-        return self.started.job.hold.rule if self.started else None
+    def finds_box(self) -> bool:
+        return self.started is not None and self.started.job.rule.finds_box
 
     @property
     def looping(self) -> bool:
@@ -60,7 +60,7 @@ class RunState:
         """The queue of the run under way, or of the last one."""
         return self.started.job.messages if self.started else ()
 
-    def apply(self, message: BusMessage) -> None:
+    def apply(self, message: BusMessage, at: float = 0.0) -> None:
         match message:
             case Snapshot():
                 self._load(message)
@@ -100,6 +100,8 @@ class RunState:
                     self.pictures["live"] = Picture("live", message.width, message.height, message.rgb)
             case Sample():
                 self.samples.append(message)
+                if message.threshold is not None and self.started:  # Worded here, to spare the bus and the disk.
+                    self.log.append(Log("info", "scheduler", at, _sample_line(message, self.started.job.hold.hits)))
             case Log():
                 self.log.append(message)
 
@@ -121,3 +123,7 @@ class RunState:
             self.loop,
             self.controls,
         )
+
+
+def _sample_line(sample: Sample, needed: int) -> Phrase:
+    return say("diff {diff}, hits {hits}/{needed}", diff=f"{sample.diff:.4f}", hits=sample.hold_hits, needed=needed)

@@ -1,6 +1,6 @@
 """Passing pixels through shared memory. Over the bus they are encrypted twice, and a Stop has to wait behind them.
 
-The sampler lends a slot, which begins with a serial number and is used again a few frames later. So a borrower checks
+The sampler fills a slot, which begins with a serial number and is used again a few frames later. So a reader checks
 that number after it has read. The memory has no name on any disk, and goes with its last user. macOS has no such memory
 in Python, so pixels stay on the bus there.
 """
@@ -36,7 +36,7 @@ class FrameWriter:
         self._slots: list[tuple[str, mmap.mmap, int] | None] = [None] * slots
         self._serials = itertools.count(secrets.randbits(48) + 1)
 
-    def lend(self, pixels: bytes | bytearray) -> SharedFrame | None:
+    def put_frame(self, pixels: bytes | bytearray) -> SharedFrame | None:
         """None if they are to go with their message."""
         if len(pixels) < _SMALLEST_BYTES or sys.platform == "darwin":
             return None

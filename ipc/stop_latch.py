@@ -1,4 +1,4 @@
-"""The latch: after a Stop, tools are refused input on that display until a person resumes.
+"""After a Stop, tools are refused input on that display until a person resumes.
 
 It is a file, because a one-shot command's supervisor does not last until the next command.
 """
@@ -9,6 +9,7 @@ import time
 from ipc.discovery import place_of
 
 _RECENT_S = 600.0
+_FOR_QUEUE = b"queue"
 
 
 class StopLatch:
@@ -20,11 +21,24 @@ class StopLatch:
     def closed(self) -> bool:
         return self._unwritten or self._stopped.exists()
 
-    def close(self) -> None:
+    def close(self, *, for_queue: bool = False) -> None:
+        """A Stop that was only `for_queue` holds until a queue has run to its end."""
+        for_queue = for_queue and (not self.closed or self._is_for_queue)
         try:
             self._stopped.touch(0o600)
+            self._stopped.write_bytes(_FOR_QUEUE if for_queue else b"")
         except OSError:  # On a full disk it still holds for as long as this process does.
             self._unwritten = True
+
+    def queue_completed(self) -> None:
+        if self._is_for_queue:
+            self.open()
+
+    @property
+    def _is_for_queue(self) -> bool:
+        with contextlib.suppress(OSError):
+            return self._stopped.read_bytes() == _FOR_QUEUE
+        return False
 
     def open(self) -> None:
         self._unwritten = False

@@ -38,7 +38,7 @@ SILENT_S = 60.0
 _INTERRUPT_S = 2.0
 _KEPT_CHARS = {"result": 600, "summary": 400, "detail": 600, "output": 4000, "text": MAX_CHARS}
 _Event = ModelRequested | CostReported | CallProposed | CallObserved | Replied | Verified | WorkerFailed
-# Only `actors` is lent to it. The folder around that holds packages for another Python.
+# Only `actors` is put on its path. The folder around that holds packages for another Python.
 _START = (
     "import sys; sys.path.append(sys.argv[1]); import actors; sys.path.pop(); "
     "import actors.agent.worker.main as m; m.main()"
@@ -146,7 +146,7 @@ class WorkerClient:
     def _on_message(self, event: dict[str, Any]) -> None:
         if flag := {"up": self._up, "interrupted": self._interrupted}.get(event["type"]):
             flag.set()
-        elif event["type"] != "pulse":
+        elif event["type"] != "heartbeat":
             self._bus.send(msgspec.convert(_shortened(self._redact(event)), _Event))
 
 

@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from actors.locator.transcript_reader import TranscriptReader
 
 LONGEST_JOB_S = 120.0
-"""After this it stops its pulse, and the supervisor ends it."""
+"""After this it stops its heartbeat, and the supervisor ends it."""
 HUNG_AFTER_S = 3.0
 _BELOW_NORMAL_PRIORITY = 0x4000
 

@@ -45,7 +45,7 @@ class Sampler(Actor):
     def __init__(self, bus: Client, context: ActorContext) -> None:
         super().__init__(bus, context)
         self._windows = desktop.current().windows()
-        self._camera = mss.MSS()
+        self._screen = mss.MSS()
         self._monitors: tuple[Monitor, ...] = ()
         self._adopted: WindowAdopted | None = None
         self._frozen: tuple[Shot, ScreenShot] | None = None
@@ -96,7 +96,7 @@ class Sampler(Actor):
         if request.region is None:
             self._check_monitors()
         shot = self._grab(bounds := self._clipped(request.region))
-        loan = self._shots.lend(shot.raw) if request.borrows else None
+        loan = self._shots.put_frame(shot.raw) if request.borrows else None
         windows = () if request.bare else self._windows.showing()
         message = Shot(request.id, bounds, shot.width, shot.height, windows, loan)
         if request.freeze == "keep":
@@ -110,7 +110,9 @@ class Sampler(Actor):
             self.bus.send(Obstructed(request.id, reason))
         else:
             hidden = (*hiding(before, request.window), *hiding(self._windows.showing(), request.window))
-            self._send(OcrRequest(request, bounds, shot.width, shot.height, hidden, self._pages.lend(shot.raw)), shot)
+            self._send(
+                OcrRequest(request, bounds, shot.width, shot.height, hidden, self._pages.put_frame(shot.raw)), shot
+            )
 
     def _photograph(self, request: Photograph) -> None:
         with contextlib.suppress(*_CAPTURE_ERRORS):
@@ -167,7 +169,7 @@ class Sampler(Actor):
             return
         hovered = probe.notice_hover and probe.region.grown(_HOVER_PX).contains(self._windows.pointer())
         around = self._surroundings(probe.scan.window) if probe.scan else None
-        loan = self._frames.lend(shot.raw)
+        loan = self._frames.put_frame(shot.raw)
         self._send(Frame(request.id, probe, shot.width, shot.height, hovered, loan, around), shot)
 
     def _surroundings(self, window: int) -> Surroundings:
@@ -210,13 +212,13 @@ class Sampler(Actor):
         monitors = self._windows.monitors()  # Sleeping displays may not be listed.
         if monitors and monitors != self._monitors:
             if self._monitors:  # On X11 its buffer fits only the desktop that it started with.
-                with self._camera:
-                    self._camera = mss.MSS()
+                with self._screen:
+                    self._screen = mss.MSS()
             self._monitors = monitors
             self.bus.send(Screens(monitors))
 
     def _grab(self, rect: Rect) -> ScreenShot:
-        return self._camera.grab({"left": rect.x, "top": rect.y, "width": rect.width, "height": rect.height})
+        return self._screen.grab({"left": rect.x, "top": rect.y, "width": rect.width, "height": rect.height})
 
 
 def _reason(error: Exception) -> str:

@@ -1,4 +1,4 @@
-"""The supervisor's usher: which tool client may use the mouse and keys, if any.
+"""Which tool client may use the mouse and keys, if any.
 
 One claim at a time, none while a queue has them, and none after a Stop until a person resumes.
 """
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from engine.errors import Code, cut_off, stopped
 from engine.phrase import Phrase, say
 from engine.protocol.base import BusMessage
-from engine.protocol.commands import Rejected
+from engine.protocol.commands import Finished, Rejected, Started
 from engine.protocol.events import Abort, Failed, Pause, Resume, Start, Stop
 from engine.toolkit.strokes import LONGEST_HOLD_S
 from ipc.bus.routes import Role
@@ -50,6 +50,8 @@ class InputLease:
         """No client may join any more."""
         self._latch, self._post, self._queue_runs = latch, post, queue_runs
         self._holder: _Holder | None = None
+        self._queue_has_run = False
+        """Since any tool was last called."""
         self._told = ToolsStatus()
 
     def admit(self, envelope: Envelope) -> bool:
@@ -81,11 +83,16 @@ class InputLease:
             case Stop() | Pause() | Abort():
                 self._free()
                 if isinstance(envelope.message, Stop) and envelope.sender != Role.SUPERVISOR:
-                    self._latch.close()
+                    self._latch.close(for_queue=self._queue_has_run)
+            case Started():
+                self._queue_has_run = True
+            case Finished("completed"):
+                self._latch.queue_completed()
             case Resume():
                 self._latch.open()
             case ToolCalled(summary=summary):
                 self._latch.note_use()
+                self._queue_has_run = False
                 log(say("Agent: {call}", call=summary))
             case ToolAnswered(error=error) if error:
                 log(say("The call failed: {reason}", reason=error), "warning")

@@ -12,14 +12,14 @@ from actors import desktop, spawn
 from actors.base import HEARTBEAT_S, ActorContext
 from actors.desktop.own_input import OwnInput
 from actors.input import held_keys
-from actors.process_table import LOCATOR, ProcessSet
+from actors.process_table import ON_FIRST_USE, OnDeath, ProcessSet
 from actors.supervisor.input_lease import InputLease
+from actors.supervisor.keep_awake import KeepAwake
 from actors.supervisor.notifications import Notifier
 from actors.supervisor.recorder import Recorder, TraceOptions
 from actors.supervisor.takeover import TakeoverControl, without_text
 from actors.supervisor.ui_processes import UiProcesses
-from actors.supervisor.watchdog import Loss, Watchdog
-from engine.errors import Code
+from actors.supervisor.watchdog import Death, Watchdog
 from engine.phrase import BadInput, Phrase, Problem, say
 from engine.protocol.base import BusMessage
 from engine.protocol.commands import Finished, Rejected, Started, State
@@ -27,7 +27,7 @@ from engine.protocol.events import Abort, Failed, Start, Stop
 from ipc import discovery, logging, pending_launches
 from ipc.bus.fence import Fence
 from ipc.bus.hub import Hub
-from ipc.bus.routes import Role
+from ipc.bus.routes import ROUTES, Role
 from ipc.logging.file import LogFile
 from ipc.messages.system import (
     AskPermission,
@@ -42,7 +42,7 @@ from ipc.messages.system import (
     Quit,
     Ready,
 )
-from ipc.messages.tools import Inspect, InvokeElement, OcrRequest, Operate, Operated, PingWindow
+from ipc.messages.tools import Operate, Operated
 from ipc.paths import unwritable
 from ipc.run_state import RunState
 from ipc.stop_latch import StopLatch
@@ -76,13 +76,15 @@ class Supervisor:
             OwnInput(spawn.shared_integers(OwnInput.CELLS)),
         )
         self.hub = Hub(self._context.fence, self.run_state, self._admit, self._observe, self._amend)
+        self.hub.started_on_use = {each.role for each in ON_FIRST_USE}
         self._recorder = Recorder(self.run_state.run, traces, self.hub.post)
         latch = StopLatch(processes.place)
         self._input_lease = InputLease(
             latch, self.hub.post, lambda: self._recorder.has_run or not processes.has(Role.INPUT)
         )
         self._takeover = TakeoverControl(self.hub.post, processes.has(Role.INPUT))
-        self._notifier = Notifier(self.run_state, wording) if processes.has(Role.SAMPLER) else None
+        self._notifier = Notifier(self.run_state, wording)
+        self._keep_awake = KeepAwake()
         self._watchdog = Watchdog(self.hub, self._context, processes.actors)
         self._ui_processes = UiProcesses(self.hub, self.run_state)
         self._log = LogFile(self.run_state.run)
@@ -150,8 +152,10 @@ class Supervisor:
         return None
 
     def _observe(self, envelope: Envelope) -> None:
-        if self._notifier:
+        if self._processes.has(Role.SAMPLER):  # Or there is no desktop.
             self._notifier.on_message(envelope.message)
+            self._keep_awake.on_message(envelope.message)
+        self._start_on_first_use(envelope.message)
         self._input_lease.on_message(envelope)
         self._takeover.on_message(envelope)
         self._ui_processes.on_message(envelope)
@@ -166,13 +170,7 @@ class Supervisor:
                 self._awaits_start = False
             case Stop() if self._awaits_start and envelope.sender != Role.SUPERVISOR:
                 self._cancel()
-            case Started(job):
-                self._clipboard_borrowed = True
-                if job.rules or job.reads_notices:
-                    self._watchdog.start_if_absent(LOCATOR)
-            case OcrRequest() | Inspect() | PingWindow() | InvokeElement() if not self._quitting:
-                self._watchdog.start_if_absent(LOCATOR)
-            case Operate(pastes=True) | Operated(borrowed=True):
+            case Started() | Operate(pastes=True) | Operated(borrowed=True):
                 self._clipboard_borrowed = True
             case ClipboardRestored():
                 self._clipboard_borrowed = self._run_is_open
@@ -183,15 +181,21 @@ class Supervisor:
             case Quit():
                 self._quit(None)
 
+    def _start_on_first_use(self, message: BusMessage) -> None:
+        for spec in () if self._quitting else ON_FIRST_USE:
+            is_request = ROUTES[type(message)].receivers == {spec.role}
+            if is_request or (isinstance(message, Started) and spec.needed_by(message.job)):
+                self._watchdog.start_if_absent(spec)
+
     @property
     def _run_is_open(self) -> bool:
         return self.run_state.started is not None and self.run_state.finished is None
 
     def _greeted(self, name: str) -> None:
-        self._watchdog.greeted(name)
-        if name == Role.SCHEDULER:  # Its predecessor's last words may have arrived after its death.
-            self._finish_for_scheduler(Finished("failed", say("The scheduler was restarted.")))
-        if name != Role.LOCATOR:
+        spec = self._watchdog.greeted(name)
+        if spec and spec.ends_runs:  # Its predecessor's last message may have arrived after its death.
+            self._finish_for_scheduler(Finished("failed", say("The process that runs the queue was restarted.")))
+        if spec not in ON_FIRST_USE:
             self._check_ready()
 
     def _check_ready(self) -> None:
@@ -233,34 +237,38 @@ class Supervisor:
             self._input_lease.on_tick()
 
     def _check_children(self) -> None:
-        for loss in self._watchdog.losses():
+        for death in self._watchdog.deaths():
             if not self._quitting:
-                self._recover(loss)
+                self._recover(death)
         self._ui_processes.on_tick()
         if self._ui_processes.panel_has_closed:  # Its user has lost the Stop button.
             failure = self._ui_processes.panel_failure
             self._quit(failure and self._blame(failure))
 
-    def _recover(self, loss: Loss) -> None:
-        if loss.name == Role.LOCATOR:  # A queue only looks through it, so nothing is left in doubt.
-            self._watchdog.dismiss(loss.name)
-            self.hub.forget(Role.LOCATOR)
-            self.hub.post(Failed(0, Code.INTERRUPTED, loss.reason))
-            return
-        if loss.name == Role.AGENT:
-            raise Problem(say("{reason} Run the loop again to go on from its checkpoint.", reason=str(loss.reason)))
-        self.hub.post(Abort(reason := self._blame(loss.reason)))
-        self.hub.post(Failed(0, Code.INTERRUPTED, reason))
-        if loss.name == Role.SCHEDULER:
+    def _recover(self, death: Death) -> None:
+        self.hub.drop_requests(death.spec.role)
+        match death.spec.on_death:
+            case OnDeath.FAIL_REQUESTS:
+                self._watchdog.remove(death.spec.name)
+                self.hub.post(Failed.for_every_request(death.reason))
+            case OnDeath.FAIL_RUN:
+                self._fail_run_and_restart(death)
+            case OnDeath.QUIT:
+                raise Problem(say("{reason} {advice}", reason=str(death.reason), advice=str(death.spec.advice or "")))
+
+    def _fail_run_and_restart(self, death: Death) -> None:
+        self.hub.post(Abort(reason := self._blame(death.reason)))
+        self.hub.post(Failed.for_every_request(reason))
+        if death.spec.ends_runs:
             logging.log(reason, "error")
             self._finish_for_scheduler(Finished("failed", reason))
         self.hub.flush()
-        if loss.name == Role.INPUT:
+        if death.spec.holds_input:
             self._clipboard_borrowed = False
             self._watchdog.release_keys()
-        if reason is not loss.reason:
+        if reason is not death.reason:
             raise Problem(reason)
-        self._watchdog.restart(loss.name)
+        self._watchdog.restart(death.spec.name)
 
     def _blame(self, symptom: Phrase) -> Phrase:
         """When the display goes, several processes die at once, and none of them is the cause."""
@@ -282,7 +290,7 @@ class Supervisor:
             self.hub.post(Abort(failure) if failure and not self.run_state.loop else Stop())
 
     def _shut_down(self) -> None:
-        self._quit(say("A bug ended the supervisor."))  # Unless it is quitting already
+        self._quit(say("A bug ended holdcue's main process."))  # Unless it is quitting already
         children = [*self._watchdog.children, *self._ui_processes.children]
         alive = {child.spec.name for child in children if child.exit_code is None}
         try:
@@ -293,8 +301,8 @@ class Supervisor:
             if (loop := self.run_state.loop) and self._failure and loop.outcome in (None, "stopped"):
                 self.hub.post(structs.replace(loop, outcome="failed", reason=self._failure, paused=False))
             self._serve_until(lambda: not self._clipboard_borrowed or Role.INPUT not in alive, _SHUTDOWN_S)
-            if self._notifier:
-                self._notifier.close(lambda: self.hub.serve(0.02))
+            self._keep_awake.close()
+            self._notifier.close(lambda: self.hub.serve(0.02))
             self.hub.post(Closing(self._failure))
             self._serve_until(lambda: all(child.exit_code is not None for child in children), _EXIT_S)
             self._serve_until(lambda: not self._ui_processes.panel_is_open, _PANEL_EXIT_S)

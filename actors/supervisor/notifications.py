@@ -1,9 +1,8 @@
-"""Around a night's run: keeping the machine awake, and telling someone when it ends or needs them.
+"""Telling someone when a run ends or needs them: a desktop notification, and the job's `on_event`.
 
 It is a thread of the supervisor, so it can speak of any actor's death and holds nothing up.
 """
 
-import contextlib
 import json
 import queue
 import subprocess
@@ -15,9 +14,9 @@ from dataclasses import dataclass
 from actors import desktop
 from engine.files.text import reason_of
 from engine.loop.messages import LoopStatus
-from engine.phrase import Phrase, Problem, say
+from engine.phrase import Phrase, say
 from engine.protocol.base import BusMessage
-from engine.protocol.commands import Finished, Started, Status
+from engine.protocol.commands import Finished, Status
 from engine.queue.outcomes import counted, listed
 from ipc.json_fields import iso_time, troubles_json
 from ipc.logging import log, logger
@@ -27,7 +26,6 @@ from ipc.time_format import moment
 COMMAND_LIMIT_S = 30.0
 REPEAT_AFTER_S = 60.0
 """A window that keeps coming and going is announced once in this time."""
-_STIR_EVERY_S = 30.0
 _MOST_WAITING = 100
 
 
@@ -43,7 +41,7 @@ class _Notification:
 class Notifier:
     def __init__(self, run_state: RunState, wording: Callable[[Phrase], str]) -> None:
         self._run_state, self._wording = run_state, wording
-        self._tasks: queue.SimpleQueue[_Notification | bool | None] = queue.SimpleQueue()
+        self._waiting: queue.SimpleQueue[_Notification | None] = queue.SimpleQueue()
         self._thread: threading.Thread | None = None
         self._reason: Phrase | None = None
         self._timed = False
@@ -52,11 +50,6 @@ class Notifier:
 
     def on_message(self, message: BusMessage) -> None:
         match message:
-            case Started() | LoopStatus(outcome=None) if isinstance(message, Started) or self._thread is None:
-                if self._thread is None:
-                    self._thread = threading.Thread(target=self._work, daemon=True)
-                    self._thread.start()
-                self._tasks.put(True)
             case LoopStatus(outcome=None, reason=reason) if reason != self._reason:
                 self._reason = reason
                 if reason:
@@ -64,12 +57,11 @@ class Notifier:
             case Status(reason=reason) if (reason, bool(message.resumes_at)) != (self._reason, self._timed):
                 self._reason, self._timed, (last, at) = reason, bool(message.resumes_at), self._told
                 repeated = message.paused_by == "guard" and reason == last and time.monotonic() - at < REPEAT_AFTER_S
-                if reason and not repeated and self._tasks.qsize() < _MOST_WAITING:
+                if reason and not repeated and self._waiting.qsize() < _MOST_WAITING:
                     self._told = (reason, time.monotonic())
                     until = [say("It goes on at {time}.", time=moment(when)) for when in [message.resumes_at] if when]
                     self._tell(_pause_title(message), reason, *until, event="paused", **_why_paused(message))
             case Finished(outcome, reason) | LoopStatus(outcome=outcome, reason=reason) if outcome:
-                self._tasks.put(False)
                 title = {
                     "completed": say("holdcue has finished"),
                     "stopped": say("holdcue was stopped"),
@@ -83,7 +75,7 @@ class Notifier:
 
     def close(self, meanwhile: Callable[[], None]) -> None:
         """Returns once all has been told, or one command's time is up."""
-        self._tasks.put(None)
+        self._waiting.put(None)
         deadline = time.monotonic() + COMMAND_LIMIT_S + 2
         while self._thread and self._thread.is_alive() and time.monotonic() < deadline:
             meanwhile()
@@ -95,29 +87,22 @@ class Notifier:
         text = reason or say("Message {index} of {total}", index=status.index, total=status.total)
         if run_state.loop and not reason:
             text = say("Cycle {cycle}", cycle=run_state.loop.cycle)
-        self._tasks.put(
+        self._waiting.put(
             _Notification(title, (text, *more), event, run_state.started.job.on_event if run_state.started else ())
         )
+        if self._thread is None:
+            self._thread = threading.Thread(target=self._work, daemon=True)
+            self._thread.start()
 
     def _work(self) -> None:
-        session, awake = desktop.current().open_session(), False
-        while True:
-            try:
-                task = self._tasks.get(timeout=_STIR_EVERY_S if awake else None)
-            except queue.Empty:
-                task = awake
-            if task is None:
-                session.close()
-                return
-            if isinstance(task, bool):
-                with contextlib.suppress(Problem):  # A lost display is the supervisor's to report.
-                    session.keep_awake(awake := task)
-                continue
-            text = "\n".join(map(self._wording, task.lines))
-            if task.title and not session.notify(self._wording(task.title), text):
+        session = desktop.current().open_session()
+        while notification := self._waiting.get():
+            text = "\n".join(map(self._wording, notification.lines))
+            if notification.title and not session.notify(self._wording(notification.title), text):
                 logger.debug("This desktop took no notification")
-            if task.command:
-                _run(task.command, task.event)
+            if notification.command:
+                _run(notification.command, notification.event)
+        session.close()
 
 
 def _pause_title(status: Status) -> Phrase | None:

@@ -158,7 +158,7 @@ class Recorder:
         return True
 
     def _follow(self, trace: RunTrace, envelope: Envelope) -> None:
-        """Close the tape once the run is over and its last gesture has been answered, or never will be."""
+        """Close the trace once the run is over and its last gesture has been answered, or never will be."""
         restarted = envelope.sender if isinstance(envelope.message, Hello) else None
         match envelope.message:
             case Started():

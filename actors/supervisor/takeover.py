@@ -1,4 +1,4 @@
-"""The supervisor's steward: it joins the takeover's state machine to the bus."""
+"""A person taking over the controls. This joins the takeover's state machine to the bus."""
 
 from collections.abc import Callable
 

@@ -60,7 +60,7 @@ class UiProcesses:
     def on_tick(self) -> None:
         if self._overlay and self._overlay.exit_code is not None:
             if self._overlay.exit_code:
-                log(say("The overlay for marking failed. The log has the details."), "error")
+                log(say("The screen for marking the target failed. The log has the details."), "error")
                 self._hub.post(Marked(None))
             self._overlay = None
 

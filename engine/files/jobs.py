@@ -1,5 +1,6 @@
 """Job files (TOML)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -42,7 +43,7 @@ def load(path: Path, *, encoding: str | None = None, split: Split = "dashes") ->
         return Loaded(Job(prompts.messages), prompts.notes)
     try:
         text = read_text(path, encoding)
-        file, names_rule = _parse(text.content)
+        file, own_notes = _parse(text.content)
         messages, notes = file.messages, text.notes
         if file.messages_file is not None:
             if messages:
@@ -56,16 +57,14 @@ def load(path: Path, *, encoding: str | None = None, split: Split = "dashes") ->
         fields: dict[str, Any] = {name: getattr(file, name) for name in Job.__struct_fields__}
         fields["messages"] = sendable(messages)
         check_marks(job := Job(**fields))
-        if not names_rule:
-            notes += (say('It names no rule, so it runs under change. We recommend rule = "auto" under [hold].'),)
-        return Loaded(job, notes)
+        return Loaded(job, notes + own_notes)
     except BadInput as problem:
         raise problem.about(path) from None
 
 
 def dumps(job: Job) -> str:
     document = {"version": VERSION, **_without_none(msgspec.to_builtins(job))}
-    if job.target and job.target.roi is None and job.hold.rule != "auto":  # With them the file would be refused.
+    if job.target and job.target.roi is None and not job.rule.finds_box:  # With them the file would be refused.
         del document["target"]
     if not job.rules:  # Or a [[rules]] could not be added to the file.
         del document["rules"]
@@ -78,19 +77,32 @@ def _without_none(table: dict[str, Any]) -> dict[str, Any]:
     return {k: _without_none(v) if isinstance(v, dict) else v for k, v in table.items() if v is not None}
 
 
-def _parse(content: str) -> tuple[_JobFile, bool]:
-    """Also whether it names its rule."""
-    _hoist(document := validation.read_toml(content, VERSION))
+def _parse(content: str) -> tuple[_JobFile, tuple[Phrase, ...]]:
+    document = validation.read_toml(content, VERSION)
+    notes = [
+        say(
+            "The key {key} belongs at the top of the file, above every [table]. It was read as if it were there.",
+            key=key,
+        )
+        for key in _move_to_top(document)
+    ]
+    _split_command(document)
     file = validation.parse(document, _JobFile, table="table", misplaced=_misplaced)
-    return file, any(key.lower() == "rule" for name in document if name.lower() == "hold" for key in document[name])
+    if not any(key.lower() == "rule" for name in document if name.lower() == "hold" for key in document[name]):
+        notes.append(say('It names no rule, so it runs under change. We recommend rule = "auto" under [hold].'))
+    return file, tuple(notes)
 
 
-def _hoist(document: dict[str, Any]) -> None:
-    """A line added at the end of a file lands in its last table. Also, a command may be one string."""
+def _move_to_top(document: dict[str, Any]) -> Iterator[str]:
+    """A line added at the end of a file lands in its last table. Released jobs rely on its being honoured."""
     tables = [each for value in document.values() for each in (value if isinstance(value, list) else [value])]
     for table in [each for each in tables if isinstance(each, dict)]:
         for key in [key for key in table if key.lower() in _TOP_KEYS and key not in document]:
             document[key] = table.pop(key)
+            yield key
+
+
+def _split_command(document: dict[str, Any]) -> None:
     for key, command in document.items():
         if key.lower() == "on_event" and isinstance(command, str):
             try:

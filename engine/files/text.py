@@ -1,6 +1,5 @@
 """Text files as people save them."""
 
-import codecs
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,14 +12,7 @@ MAX_VALUES = 2_000_000
 
 _QUOTED = re.compile(r'"(?:[^"\\]++|\\.)*+"|(".*)', re.DOTALL)
 """A quote that is never closed takes the rest, or each later one would be followed to the end again."""
-# UTF-32 first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_GUESSED = {"gb18030": "GBK", "cp1252": "Windows-1252", "utf_16_le": "UTF-16", "utf_16_be": "UTF-16"}
 
 
 @dataclass(frozen=True)
@@ -68,43 +60,40 @@ def reason_of(error: Exception) -> str:
 
 
 def decode(data: bytes, encoding: str | None = None) -> Text:
-    if known := encoding or next((name for mark, name in _MARKS if data.startswith(mark)), None):
-        try:
-            return Text(unify_line_ends(data.decode(known).lstrip("\ufeff")))
-        except LookupError:
-            raise BadInput(say('"{name}" is not an encoding. Try utf-8, utf-16 or gbk.', name=known)) from None
-        except UnicodeError:
-            raise BadInput(
-                say(
-                    "The file is not valid {name}. Save it as UTF-8. `run` and `check` also take --encoding.",
-                    name=known,
-                )
-            ) from None
-    for codec, name in _guesses(data):
-        try:
-            content = unify_line_ends(data.decode(codec))
-        except UnicodeError:
-            continue
-        if "\0" not in content:
-            guessed = say("The encoding was guessed to be {name}. If the text looks wrong, use --encoding.", name=name)
-            return Text(content, () if codec == "utf-8" else (guessed,))
-    raise BadInput(
-        say("This is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8. `run` and `check` also take --encoding.")
-    )
+    name = encoding or _detect_encoding(data)
+    try:
+        content = unify_line_ends(data.decode(name).lstrip("\ufeff"))
+    except LookupError:
+        raise BadInput(say('"{name}" is not an encoding. Try utf-8, utf-16 or gbk.', name=name)) from None
+    except UnicodeError:
+        raise BadInput(
+            say("The file is not valid {name}. Save it as UTF-8. `run` and `check` also take --encoding.", name=name)
+        ) from None
+    if (at := content.find("\0")) >= 0:
+        line = content.count("\n", 0, at) + 1
+        raise BadInput(
+            say("Line {line} holds a NUL character, which cannot be pasted. Is this a text file?", line=line)
+        )
+    if encoding or name not in _GUESSED:
+        return Text(content)
+    note = say("The encoding was guessed to be {name}. If the text looks wrong, use --encoding.", name=_GUESSED[name])
+    return Text(content, (note,))
 
 
 def unify_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _guesses(data: bytes) -> list[tuple[str, str]]:
-    if b"\0" not in data:
-        return [("utf-8", "UTF-8"), ("gb18030", "GBK")]
-    if data.count(0) < len(data) / 10 and "\ufffd" not in data.decode(errors="replace"):
-        line = data.count(b"\n", 0, data.index(0)) + 1
-        raise BadInput(say("Line {line} holds a NUL character, which cannot be pasted.", line=line))
-    # ASCII in UTF-16 leaves its zero bytes on one side of each pair.
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if max(even, odd) < 4 * min(even, odd):
-        return []
-    return [("utf-16-le" if odd > even else "utf-16-be", "UTF-16")]
+def _detect_encoding(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    # Left to itself it takes short GBK for UTF-16, and UTF-8 that is rich in symbols for GBK.
+    wide = data.count(0) > len(data) / 50
+    others = ["utf_16_le", "utf_16_be"] if wide else ["gb18030", "cp1252"]
+    matches = from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "utf_32", *others], threshold=2.0, preemptive_behaviour=False
+    )
+    certain = (each for each in matches if each.bom or (each.encoding == "utf_8" and not wide))
+    if (match := next(certain, matches.best())) is None:
+        raise BadInput(say("This is not text in an encoding that holdcue knows. Save it as UTF-8, or give --encoding."))
+    return match.encoding

@@ -78,8 +78,12 @@ def _tidy_table(
         if name in tidied:
             raise BadInput(say("The key {key} is given twice.", key=full))
         if name not in fields:
-            nearest = difflib.get_close_matches(name[:80], fields, n=1, cutoff=0)[0]
-            unknown = say("The key {key} is unknown. Did you mean {nearest}?", key=full, nearest=nearest)
-            raise BadInput(misplaced(full) or unknown)
+            raise BadInput(misplaced(full) or _unknown_key(full, name, list(fields)))
         tidied[name] = _tidy(value, fields[name], full, misplaced)
     return tidied
+
+
+def _unknown_key(key: str, name: str, known: list[str]) -> Phrase:
+    if nearest := difflib.get_close_matches(name[:80], known, n=1):
+        return say("The key {key} is unknown. Did you mean {nearest}?", key=key, nearest=nearest[0])
+    return say("The key {key} is unknown. The keys here are: {known}.", key=key, known=", ".join(known))

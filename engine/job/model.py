@@ -1,10 +1,11 @@
 """A job: the messages, where they go, and how to tell that a reply has ended."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
+from engine.job.completion_rules import COMPLETION_RULES, RuleName, RuleSpec
 from engine.job.reference_images import ReferenceImages
 from engine.job.screen_rule import MOST_RULES, ScreenRule
 from engine.job.target import Target
@@ -21,7 +22,6 @@ Positive = Annotated[float, Meta(ge=0.1, le=86_400)]
 Threshold = Annotated[float, Meta(gt=0, le=1)]
 Index = Annotated[int, Meta(ge=1, le=MAX_MESSAGES + 1)]
 """A message's place in the queue, counted from 1."""
-RuleName = Literal["auto", "change", "ready", "settle"]
 
 
 class Timing(Struct, frozen=True):
@@ -60,17 +60,24 @@ class Job(Struct, frozen=True):
     """The trace gets a picture of the window as each reply ends."""
 
     @property
+    def rule(self) -> RuleSpec:
+        return COMPLETION_RULES[self.hold.rule]
+
+    @property
     def reads_notices(self) -> bool:
-        return self.interruptions and self.hold.rule != "change"
+        return self.interruptions and self.rule.checks_chat
 
     def with_hold(self, **changes: object) -> "Job":
         return structs.replace(self, hold=structs.replace(self.hold, **changes))
 
 
 def check_marks(job: Job) -> None:
-    if job.target and job.target.roi is None and job.hold.rule != "auto":
+    if job.target and job.target.roi is None and not job.rule.finds_box:
         raise BadInput(
-            say('The rule {rule} needs an ROI. Mark one, or put rule = "auto" under [hold].', rule=job.hold.rule)
+            say(
+                'The rule {rule} needs a watched region (roi). Mark one, or put rule = "auto" under [hold].',
+                rule=job.hold.rule,
+            )
         )
 
 

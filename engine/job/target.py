@@ -90,7 +90,10 @@ def check_shape(target: Target) -> None:
     """The checks that need no display."""
     if target.roi and not target.roi.area:
         raise BadInput(
-            say("The ROI is empty ({roi}). Recalibrate it by marking the target again.", roi=str(target.roi))
+            say(
+                "The watched region (ROI) is empty ({roi}). Recalibrate it by marking the target again.",
+                roi=str(target.roi),
+            )
         )
     if target.input_area is not None and not target.input_area.area:
         raise BadInput(
@@ -109,7 +112,10 @@ def check_target(target: Target, monitors: Sequence[Monitor]) -> None:
     check_shape(target)
     if target.roi and not on_desktop(target.roi, monitors):
         raise BadInput(
-            say("The ROI {roi} is not on the desktop. Recalibrate it by marking the target again.", roi=str(target.roi))
+            say(
+                "The watched region (ROI) {roi} is not on the desktop. Recalibrate it by marking the target again.",
+                roi=str(target.roi),
+            )
         )
     if not on_desktop(target.input.around(0), monitors):
         raise BadInput(

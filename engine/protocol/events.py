@@ -145,11 +145,19 @@ class Reading(BusMessage, frozen=True, tag="reading"):
 
 
 class Failed(BusMessage, frozen=True, tag="failed"):
-    """Answers Read, or a tool client's request. With the id 0, a process has died, and it answers all of them."""
+    """Answers Read, or a tool client's request."""
 
     id: int
     code: Code
     reason: Phrase
+
+    @classmethod
+    def for_every_request(cls, reason: Phrase) -> "Failed":
+        """A process has died. A client may use the id 0 too, but only this comes with that code."""
+        return cls(0, Code.INTERRUPTED, reason)
+
+    def answers(self, request: int) -> bool:
+        return self.id == request or (self.id, self.code) == (0, Code.INTERRUPTED)
 
 
 class Obstructed(BusMessage, frozen=True, tag="obstructed"):

@@ -1,5 +1,6 @@
 """One message's journey, from top to bottom. The target does each step, and the completion rule says when."""
 
+import pkgutil
 import re
 from typing import Literal
 
@@ -7,7 +8,7 @@ from engine.keys import parse_chord
 from engine.notices.model import Notice
 from engine.phrase import say
 from engine.protocol.commands import Activate, Click, Interrupted, Photograph, Press, Retried, State
-from engine.queue.completion import RULES
+from engine.queue.completion.base import CompletionRule
 from engine.queue.delivery_check import DeliveryCheck
 from engine.queue.interruptions import Interruptions, Noticed
 from engine.queue.layout_check import LayoutCheck
@@ -31,7 +32,8 @@ class Delivery:
         self._transcript = transcript = Transcript(run, guard)
         self.interruptions = Interruptions(run, transcript)
         self.wait_loop = WaitLoop(run, self.drift, self.screen_rules, self.interruptions)
-        self.rule = RULES[run.job.hold.rule](run, guard, self.wait_loop, transcript)
+        rule_class = pkgutil.resolve_name(run.job.rule.implementation)
+        self.rule: CompletionRule = rule_class(run, guard, self.wait_loop, transcript)
         self._delivery_check = DeliveryCheck(run, self.rule, transcript)
         self.message = OutgoingText()
         self.interjection: OutgoingText | None = None

@@ -24,7 +24,7 @@ class DeliveryCheck:
     async def confirm(self, text: OutgoingText, watch: Watch) -> bool:
         """False if the user was asked, and may have sent it by hand."""
         run, tail = self._run, self._transcript.last
-        if not self._rule.checks_the_box:
+        if not self._run.job.rule.checks_chat:
             return True
         seems_in_box = (tail is not None and tail.in_box) or await self._rule.target.seems_filled()
         # A terminal's line cannot be read back. It may suggest the last prompt again, but only after a reply.

@@ -89,7 +89,7 @@ def wake_at(machine: Machine) -> float | None:
 def _leave_out_missed_time(machine: Machine, run: Run, now: float) -> None:
     if (
         not run.pause_state
-        and run.job.hold.rule != "change"
+        and run.job.rule.checks_chat
         and (late := now - max(_due(machine), run.context.now)) > LATE_S
     ):
         run.missed(now - run.context.now if machine.request else late)
@@ -121,17 +121,17 @@ def _react(machine: Machine, event: BusMessage, context: StepContext) -> None:
         case events.Reading(id, tail=tail) if request and request.for_reading and request.id == id and machine.run:
             machine.request, machine.failures = None, 0
             machine.run.answer(tail)
-        case events.Failed(id, _, reason) if request and request.for_reading and id in (0, request.id):
+        case events.Failed(reason=reason) if request and request.for_reading and event.answers(request.id):
             _reading_failed(machine, reason, context)
         case events.Tick() if request and request.for_reading and context.now >= request.deadline:
-            _reading_failed(machine, say("The locator did not answer."), context)
+            _reading_failed(machine, say("The process that reads text did not answer."), context)
         case events.Score(id) | events.WindowInfo(id) if request and request.for_reading:
             pass
         case events.Score(id) | events.WindowInfo(id) if request and request.id == id:
             machine.request, machine.failures = None, 0
             _sampler_answered(machine, request, event, context)
         case events.Tick() if request and context.now >= request.deadline:
-            _capture_failed(machine, request, "the sampler did not answer", context)
+            _capture_failed(machine, request, "the capture process did not answer", context)
         case _ if machine.queue:
             _react_in_run(machine, machine.queue, event, context)
         case events.Add() | events.Revise():
@@ -179,10 +179,10 @@ def _locator_answered(
             if screen_rules.on_message(event):  # A sample still on its way belongs to the wait that this has ended.
                 machine.drop_requests()
             return
-        case events.Failed(id, _, reason) if id in (0, awaited):
+        case events.Failed(reason=reason) if event.answers(awaited):
             pass
         case events.Tick() if context.now >= screen_rules.wake_at():
-            reason = say("The locator did not answer.")
+            reason = say("The process that reads text did not answer.")
         case _:
             return
     if screen_rules.failures >= CAPTURE_RETRIES:

@@ -9,7 +9,6 @@ from engine.job.target import Target, check_target
 from engine.phrase import BadInput, say
 from engine.protocol import events
 from engine.protocol.commands import ControlAccepted, Retargeted, Started, WaitEnded
-from engine.queue.completion import RULES
 from engine.queue.delivery import Delivery
 from engine.queue.outgoing_text import OutgoingText, Place
 from engine.queue.run import PauseState, Run
@@ -43,7 +42,7 @@ class MessageQueue:
             context.note(say("Message {index} was in doubt, and you chose to send it.", index=first), "warning")
         self.run = run = Run(job, job.target, first, context)
         run.recommended = start.recommended
-        self.guard = WindowGuard(run, follows=RULES[job.hold.rule].follows_window)
+        self.guard = WindowGuard(run, follows=job.rule.finds_box)
         self.person = UserActivity(run)
         self.delivery = Delivery(run, self.guard)
         self.delivery.message = OutgoingText(place=Place.BOX if doubt == "send" else Place.QUEUE)
@@ -140,7 +139,7 @@ class MessageQueue:
         if skipped:
             run.note(say("Message {index} was skipped, as you asked.", index=run.index), "warning")
         else:
-            run.note(say("Message {index} passed", index=run.index))
+            run.note(say("Message {index} is done", index=run.index))
         run.index += 1
         if self.pause_after and not run.pause_state and self.countdown_ends is None:
             self.pause_after = False

@@ -51,7 +51,7 @@ MILESTONES = (
     Interrupted,
     Retried,
 )
-"""All that a ledger needs to hear."""
+"""All that a ProgressTracker needs."""
 
 
 class Progress(Struct, frozen=True):

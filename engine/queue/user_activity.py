@@ -25,7 +25,7 @@ class UserActivity:
         self._last, run.due = clock, clock + ASK_EVERY_S
         typed = typing and step in ("paste", "send", "check", "rule")
         run.typings += typed
-        if run.job.hold.rule != "change" and (typed or clock - self._fresh_at >= _STALE_AFTER_S):
+        if run.job.rule.checks_chat and (typed or clock - self._fresh_at >= _STALE_AFTER_S):
             self._fresh_at = clock
             run.disturb()
         if clock - self._since >= ALARM_AFTER_S:

@@ -155,7 +155,7 @@ class WindowGuard:
     def adopt(self, window: Window) -> None:
         run = self._run
         if self.window is None or self.window.id != window.id or (run.marks.window and not self._place):
-            run.note(say('The guard is watching "{title}"', title=window.title))
+            run.note(say('Only "{title}" will get input', title=window.title))
         new_page = window is self.lookalike or self.adopted is None or self.adopted.id != window.id
         self.window, self.adopted, self.lookalike = window, Identity.of(window), None
         if new_page:
@@ -234,7 +234,10 @@ class WindowGuard:
                 title=marked.title or marked.app,
             )
         if any(other is None or other.id != there.id for other in sight.under):
-            return say("The ROI and the points are not all on one window. Uncover them, or stop and mark them again.")
+            return say(
+                "The watched region and the marked points are not all on one window. "
+                "Uncover them, or stop and mark them again."
+            )
         if marked and not (marked.title == there.title if marked.id else marked.title in there.title):
             self.lookalike = there
             return say(

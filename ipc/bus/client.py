@@ -24,7 +24,7 @@ class Credentials(Struct, frozen=True):
     secret_key: str
 
     def __repr__(self) -> str:
-        return f"Ticket({self.endpoint})"  # Keys stay out of logs and tracebacks.
+        return f"Credentials({self.endpoint})"  # Keys stay out of logs and tracebacks.
 
 
 class Client:

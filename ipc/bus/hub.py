@@ -4,7 +4,7 @@ import contextlib
 import math
 import socket
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -13,6 +13,7 @@ import zmq
 from engine.phrase import Phrase, say
 from engine.protocol.base import BusMessage
 from engine.protocol.commands import Rejected
+from engine.protocol.events import Failed
 from ipc.bus import codec
 from ipc.bus.auth import Authenticator
 from ipc.bus.client import Credentials
@@ -67,8 +68,9 @@ class Hub:
             self._poller.register(source, zmq.POLLIN)
         self._peers: dict[bytes, _Peer] = {}
         self._screenshots: deque[tuple[int, bytes]] = deque(maxlen=_BACKLOG)
-        self._for_locator: deque[tuple[bytes, memoryview | None]] = deque(maxlen=_MOST_KEPT)
-        """It is started on first use, so its first requests come before it does."""
+        self.started_on_use: set[Role] = set()
+        """Their first requests come before they do, and are kept for them."""
+        self._kept: dict[Role, deque[tuple[bytes, memoryview | None]]] = defaultdict(lambda: deque(maxlen=_MOST_KEPT))
         self._posted: deque[BusMessage] = deque()
         self._seq = 0
         self._clock_offset = time.time() - time.monotonic()
@@ -117,11 +119,12 @@ class Hub:
                 address, codec.encode_envelope(Envelope(self._seq, self._now(), "supervisor", self._run_state.tools))
             )
 
-    def forget(self, role: Role) -> None:
-        """Its process is gone."""
+    def drop_requests(self, role: Role) -> None:
+        """Its process is gone, and will answer nothing."""
         self._peers = {address: peer for address, peer in self._peers.items() if peer.role is not role}
-        if role is Role.LOCATOR:
-            self._for_locator.clear()
+        self._kept.pop(role, None)
+        if role in ROUTES[Screenshot].receivers:
+            self._screenshots.clear()
 
     def close(self) -> None:
         self._context.destroy(_LINGER_MS)
@@ -139,8 +142,8 @@ class Hub:
             if message.protocol != PROTOCOL:
                 return self._refuse(address, say("This holdcue speaks protocol {protocol}.", protocol=PROTOCOL))
             self._peers[address] = _Peer(role, message.pictures, behind=role is Role.UI)
-            while role is Role.LOCATOR and self._for_locator:
-                self._send(address, *self._for_locator.popleft())
+            for request in self._kept.pop(role, ()):
+                self._send(address, *request)
         peer = self._peers.get(address)
         if peer and peer.behind:
             peer.behind = False
@@ -162,20 +165,21 @@ class Hub:
         if not self._admit(envelope):
             return
         if not (isinstance(message, Log) and message.level == "debug"):
-            self._run_state.apply(message)
+            self._run_state.apply(message, envelope.time)
             body = codec.encode_envelope(envelope)
-            for address in (audience := self._audience(message)):
+            for address in (audience := self._audience(sender, message)):
                 self._send(address, body, pixels)
-            if not audience and route.receivers == {Role.LOCATOR}:
-                self._for_locator.append((body, pixels))
+            if not audience and route.receivers <= self.started_on_use:
+                for role in route.receivers:
+                    self._kept[role].append((body, pixels))
         self._observe(envelope)
 
-    def _audience(self, message: BusMessage) -> list[bytes]:
-        if isinstance(message, Shot):
-            # Two UIs may pick the same id, but the sampler answers in order.
-            if asked := next((each for each in self._screenshots if each[0] == message.id), None):
-                self._screenshots.remove(asked)
-            return [asked[1]] if asked else []
+    def _audience(self, sender: Role, message: BusMessage) -> list[bytes]:
+        # Two UIs may pick the same id, but the sampler answers in order.
+        answered = message.id if isinstance(message, Shot | Failed) and sender is Role.SAMPLER else None
+        if asked := next((each for each in self._screenshots if each[0] == answered), None):
+            self._screenshots.remove(asked)
+            return [asked[1]]
         receivers, picture = ROUTES[type(message)].receivers, isinstance(message, Picture)
         return [
             address

@@ -1,5 +1,6 @@
-"""A UI's connection: a client, and a board that it keeps current."""
+"""A UI's connection: a client, and a RunState that it keeps current."""
 
+import secrets
 import time
 from collections.abc import Callable, Iterator
 
@@ -37,11 +38,11 @@ class UiClient:
         return self._client.wait(timeout)
 
     def receive(self, timeout: float) -> Envelope | None:
-        """The next message, already applied to the board. Waits at most PING_AFTER_S."""
+        """The next message, already applied to `run_state`. Waits at most PING_AFTER_S."""
         envelope = self._client.receive(min(timeout, self._next_ping - time.monotonic()))
         if envelope:
             self._unanswered, self._next_ping = 0, time.monotonic() + PING_AFTER_S
-            self.run_state.apply(envelope.message)
+            self.run_state.apply(envelope.message, envelope.time)
             self.current |= isinstance(envelope.message, Snapshot)
             if isinstance(envelope.message, Closing):
                 self.closing = envelope.message
@@ -70,4 +71,9 @@ class UiClient:
 
 
 def no_answer() -> Phrase:
-    return say("The supervisor does not answer. It is frozen or gone, and nothing is being sent.")
+    return say("holdcue's main process does not answer. It is frozen or gone, and nothing is being sent.")
+
+
+def new_id() -> int:
+    """For a request. Most answers go to every UI, and this is how ours are told from theirs."""
+    return secrets.randbits(52) + 2**52

@@ -4,10 +4,12 @@ A file that every process locked and wrote would let one frozen process hold up 
 process's first entry, since some never make one and it costs each several megabytes.
 """
 
+import importlib
 import sys
 import time
 from collections.abc import Callable, MutableMapping
-from typing import Any, cast
+from types import ModuleType
+from typing import Any
 
 from engine.phrase import Phrase
 from engine.protocol.base import Level
@@ -21,10 +23,7 @@ class _Logger:
 
     def __getattr__(self, level: str) -> Any:
         if self._real is None:
-            # structlog would load this for a console that we do not use, at more than its own cost.
-            cast(dict[str, Any], sys.modules).setdefault("rich.traceback", None)
-            import structlog
-
+            structlog = _import_structlog()
             steps: list[Any] = [structlog.processors.add_log_level, structlog.processors.format_exc_info, self._to_bus]
             self._real = structlog.wrap_logger(structlog.ReturnLogger(), steps, cache_logger_on_first_use=True)
         return getattr(self._real, level)
@@ -35,6 +34,17 @@ class _Logger:
         if self.to:
             self.to[1](Log(level, self.to[0], time.time(), phrase))
         return ""
+
+
+def _import_structlog() -> ModuleType:
+    """It would load rich for a console that we do not use, at more than its own cost, so that is hidden meanwhile."""
+    modules: dict[str, Any] = sys.modules
+    hidden = [name for name in ("rich", "rich.traceback") if modules.setdefault(name, None) is None]
+    try:
+        return importlib.import_module("structlog")
+    finally:
+        for name in hidden:
+            modules.pop(name, None)
 
 
 logger = _Logger()

@@ -26,7 +26,7 @@ class Flag(IntFlag):
     HEADER = 1
     COMPRESSED = 2
     MILESTONE = 4
-    """A ledger needs it. Continuing a long run skips the rest unparsed."""
+    """A ProgressTracker needs it. Continuing a long run skips the rest unparsed."""
 
 
 class Header(Struct, frozen=True):
@@ -40,6 +40,7 @@ class Header(Struct, frozen=True):
     content: str = ""
     """A digest of the job's messages and marks."""
     frames: bool = False
+    rule_revision: int = 1
 
 
 def pack(entry: Header | Envelope) -> bytes:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from engine.files.text import reason_of
 from engine.phrase import BadInput, Problem, say
-from engine.protocol.commands import Gesture, Revised, Started
-from engine.protocol.events import Continuation, Done, Start
+from engine.protocol.commands import Capture, Gesture, Revised, Started
+from engine.protocol.events import Continuation, Done, Score, Start, Tick
 from engine.queue.progress import ProgressTracker
 from engine.version import VERSION
 from ipc.messages.system import Envelope
@@ -15,15 +15,18 @@ from ipc.trace import records, store
 from ipc.trace.reader import Trace
 from ipc.trace.writer import TraceWriter, check_replaceable
 
+_MOST_PENDING_BYTES = 4096
+
 
 class RunTrace:
     def __init__(self, start: Start, run: str, copy: Path | None, frames: bool) -> None:
         """A continuation goes on in its own trace. Raises a Problem if that disagrees with it, or cannot be written."""
-        self.header = records.Header(run, VERSION, sys.platform, start.origin, store.content_of(start.job), frames)
+        content, revision = store.content_of(start.job), start.job.rule.revision
+        self.header = records.Header(run, VERSION, sys.platform, start.origin, content, frames, revision)
         self.path = store.path_of(start.continuation.trace) if start.continuation else store.new_path()
         self.tracker = ProgressTracker()
         self._writers: list[TraceWriter] = []
-        self._begun = False
+        self._begun, self._pending = False, b""
         try:
             self._lock = store.lock(self.path)
         except OSError as error:
@@ -47,13 +50,18 @@ class RunTrace:
             or (isinstance(message, Gesture) and message.step in ("paste", "send"))
             or (isinstance(message, Done) and gesture is not None and gesture.step == "send")
         )
-        self._put(records.pack(envelope), durable)
+        self._pending += records.pack(envelope)
+        if isinstance(message, Tick | Capture | Score) and len(self._pending) < _MOST_PENDING_BYTES:
+            return  # The steps of one sample are written together with its result.
+        self._flush(durable)
         self.tracker.on_message(message)
         if self.tracker.progress.begun and not self._begun:
             self._begun = True
             store.supersede(self.path, self.header)
 
     def close(self) -> None:
+        with contextlib.suppress(Problem):
+            self._flush(durable=False)
         for writer in self._writers:
             writer.close()
         if self.tracker.progress.begun and self.tracker.progress.complete:
@@ -91,6 +99,10 @@ class RunTrace:
         if progress.question and continuation.doubt is None:
             raise BadInput(progress.question)
         return trace.offset
+
+    def _flush(self, durable: bool) -> None:
+        data, self._pending = self._pending, b""
+        self._put(data, durable)
 
     def _put(self, data: bytes, durable: bool) -> None:
         if not self._writers or self._writers[-1].path != self.path:

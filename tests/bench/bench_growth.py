@@ -46,13 +46,15 @@ def note(record_property):
     """Records a footprint, and fails if it has grown since the first."""
     seen = []
 
-    def note(row, product):
+    def note(row, product, most_mb):
         seen.append(now := Footprint.of(product))
         cells = (f"{now.memory:.1f} MB", now.handles, now.threads, f"{now.cpu:.0f} s")
         for column, cell in zip(("Private memory", "Handles", "Threads", "CPU so far"), cells, strict=True):
             record_property("After", (row, column, str(cell)))
         first = seen[0]
-        assert now.memory < 1.05 * first.memory and now.handles <= first.handles and now.threads <= first.threads, seen
+        assert now.memory - first.memory < most_mb and now.handles <= first.handles and now.threads <= first.threads, (
+            seen
+        )
 
     return note
 
@@ -61,7 +63,7 @@ def test_a_hundred_thousand_samples(chat, start, note):
     product = start("run", chat.job("x", timing=Timing(0.1, 0.3, 240)), "--no-panel", "--json")
     for count in (10_000, 50_000, 100_000):
         eventually(lambda count=count: len(product.output) > count + 10, limit=3000)
-        note(f"{count:,} samples", product)
+        note(f"{count:,} samples", product, most_mb=1)
 
 
 def test_two_thousand_messages(chat, start, note):
@@ -78,7 +80,7 @@ def test_two_thousand_messages(chat, start, note):
     for count in range(1, len(messages) + 1):
         eventually(waiting, lambda: product.errors[-500:])
         if count in (200, 1000, 2000):
-            note(f"{count:,} messages", product)
+            note(f"{count:,} messages", product, most_mb=4)
         chat.finish()
     assert product.exit_code() == 0 and chat.received == messages
 
@@ -124,6 +126,7 @@ def test_ten_times_as_much(record_property, tmp_path):
 
     def ratio(row, few, many):
         record_property("Ten times the", (row, "Costs", f"{many / few:.1f}×"))
+        assert many / few < 20, f"{row}: ten times as much costs {many / few:.0f} times"  # A square would be 100.
 
     ratio("Messages, from 500, in the scheduler", cost(lambda: queue(500)), cost(lambda: queue(5000)))
     short, long = reading(1), reading(10)

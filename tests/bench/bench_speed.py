@@ -171,7 +171,7 @@ def test_what_a_sample_is_made_of(showing, record_property):
                 frame, other = Image.from_bytes(raw, width, height), Image.from_bytes(raw[::-1], width, height)
                 part("One of its three trips through the hub", size, trip)
                 part("The grab", size, partial(camera.grab, box))
-                part("Into shared memory", size, partial(lender.lend, raw))
+                part("Into shared memory", size, partial(lender.put_frame, raw))
                 part("Grey and diff, all changed", size, partial(grey_diff, frame, other, Probe(Roi(*box))))
                 part(
                     "The guard",

@@ -56,7 +56,7 @@ def test_a_frozen_ui_slows_nobody(chat, start):
     chat.answer(product, [1, 2])
     assert product.exit_code() == 0
     watcher.processes()[0].resume()
-    assert watcher.exit_code() == 0 and "Message 2 passed" in "".join(watcher.output)
+    assert watcher.exit_code() == 0 and "Message 2 is done" in "".join(watcher.output)
 
 
 def test_the_terminal_view_takes_commands_with_no_display_and_leaves_the_run_going(chat, start):
@@ -128,7 +128,7 @@ def test_a_recorded_run_plays_in_the_panel(chat, start, shot):
     panel.shows("state", "all sent")
     shot("replay")
     panel.click("seek")
-    assert "all sent" not in panel.text("state") and "Message 3 passed" not in panel.log()
+    assert "all sent" not in panel.text("state") and "Message 3 is done" not in panel.log()
     panel.click("play")
     panel.shows("state", "all sent")
     assert len(product.processes()) == 1 and chat.look() and not chat.of("paste")

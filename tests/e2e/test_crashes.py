@@ -111,7 +111,7 @@ def test_the_panel_goes_on_after_a_crash_and_asks_about_a_doubt(chat, start, sho
         screen.xdotool("key", "Return")
         chat.gets(count)
         panel.shows("state", "Waiting for the reply")
-        assert "old reference is gone" in panel.log()
+        assert "cannot tell whether" in panel.log()
         if count == 2:
             panel.click("stop")
             chat.finish()

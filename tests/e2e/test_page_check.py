@@ -46,7 +46,7 @@ def test_another_tab_during_a_reply_pauses_it_until_the_chat_is_back(tabs, start
     product.reaches("WaitingHold")
     tabs.show(2)
     pauses_for_the_page(product)
-    assert tabs.mail_is_untouched() and "Message 1 passed" not in product.errors
+    assert tabs.mail_is_untouched() and "Message 1 is done" not in product.errors
     tabs.show(1)
     product.says("is back")
     finish(chat, product, [1, 2])

@@ -44,7 +44,7 @@ def test_the_whole_journey(chat, start, shot):
     point_at(overlay, chat.target.send)
     shot("overlay-suggestion")
     xdotool("key", "Return")
-    panel.shows("target.detail", f"Input {chat.target.input} · Send {chat.target.send} · ROI 48×48")
+    panel.shows("target.detail", f"Input {chat.target.input} · Send {chat.target.send} · Region 48×48")
     panel.click("threshold.calibrate")
     panel.shows("threshold.note", "0.005")
     panel.fill("sample_hz", "5")
@@ -141,7 +141,7 @@ def test_the_overlay_spans_two_monitors_and_takes_a_dragged_circle(own_display, 
         overlay.frames()
     shot("overlay-circle")
     xdotool("key", "Return")
-    panel.shows("target.detail", "Input (1500, 600) · Send Ctrl+Enter · ROI 100×60")
+    panel.shows("target.detail", "Input (1500, 600) · Send Ctrl+Enter · Region 100×60")
     marked = '"roi":{"x":1600,"y":340,"width":100,"height":60,"shape":"circle"}'
     eventually(lambda: any(marked in path.read_text() for path in home.glob("drafts/draft-1.json")))
 

@@ -98,7 +98,9 @@ def test_every_setting_in_force_shows_and_can_be_removed(chat, start, shot, home
 
 def test_a_job_with_no_target_keeps_its_own_rule(chat, start, tmp_path):
     (tmp_path / "j.toml").write_text('messages = ["one"]\n[hold]\nrule = "change"\n')
-    start("run", tmp_path / "j.toml", probed=True).window().shows("rule.hint", "Passes when the ROI changes")
+    start("run", tmp_path / "j.toml", probed=True).window().shows(
+        "rule.hint", "Goes on when the watched region changes"
+    )
 
 
 def test_marks_redone_through_continue_are_saved(chat, start, home):

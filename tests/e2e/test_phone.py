@@ -49,7 +49,7 @@ def test_pair_watch_take_over_type_hand_back_and_lose_the_connection(chat, start
     picture(page, "watching")
 
     page.tap("#takeover")
-    expect(page.locator("#helm")).to_be_visible()
+    expect(page.locator("#takeoverControls")).to_be_visible()
     panel.shows("state", "Taken over")
     assert command("resume").returncode == 1 and remote.request("/api/takeover", {})[0] == 409
     assert code_of(once("operate", action="key_tap", keyboard={"keys": "a"})) == "BUSY"
@@ -75,10 +75,10 @@ def test_pair_watch_take_over_type_hand_back_and_lose_the_connection(chat, start
 
     product.reaches("WaitingHold", 2)
     page.tap("#takeover")
-    expect(page.locator("#helm")).to_be_visible()
+    expect(page.locator("#takeoverControls")).to_be_visible()
     page.context.set_offline(True)
     expect(page.locator("#stale")).to_be_visible()
-    expect(page.locator("#helm")).to_be_hidden()
+    expect(page.locator("#takeoverControls")).to_be_hidden()
     picture(page, "stale")
     chat.finish()
     product.says("no longer has the controls")

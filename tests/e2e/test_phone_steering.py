@@ -105,7 +105,7 @@ def test_a_pause_says_why_after_hand_back_and_the_live_picture_goes_on(chat, wat
     chat.finish()
     eventually(lambda: page.evaluate(blue) > 200)
     page.tap("#takeover")
-    expect(page.locator("#helm")).to_be_visible()
+    expect(page.locator("#takeoverControls")).to_be_visible()
     page.set_viewport_size({"width": 320, "height": 700})
     picture(page, "taken-320")
     assert page.eval_on_selector_all("button", OVERFLOWING) == []

@@ -11,7 +11,7 @@ from actors import spawn
 from actors.base import ActorContext
 from actors.desktop.own_input import OwnInput
 from actors.input import held_keys
-from actors.process_table import ACTORS
+from actors.process_table import INPUT
 from engine.geometry import Point
 from engine.protocol.commands import Click, Gesture
 from engine.protocol.events import Done, Refused, Resume, Stop
@@ -55,8 +55,7 @@ def test_no_gesture_begins_after_the_fence(own_display):
     context = ActorContext(
         spawn.shared_integer(), Fence(cell), spawn.shared_integers(held_keys.MOST_HELD), "", own_input
     )
-    spec = next(spec for spec in ACTORS if spec.role is Role.INPUT)
-    input_device = spawn.Child(spec, bus.hub.credentials(Role.INPUT), (context,), lambda: None)
+    input_device = spawn.Child(INPUT, bus.hub.credentials(Role.INPUT), (context,), lambda: None)
     try:
         eventually(lambda: bus.of(Hello))
         ui, scheduler = bus.join(Role.UI), bus.join(Role.SCHEDULER)

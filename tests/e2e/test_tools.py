@@ -162,6 +162,19 @@ def test_stop_cuts_off_a_hold_and_outlives_the_supervisor_until_resume(playgroun
     assert command("stop").returncode == 0 and code_of(once("operate", **click)) == "STOPPED"
 
 
+def test_stopping_a_queue_locks_the_tools_only_until_it_has_been_continued_to_its_end(chat, start):
+    move, job = {"action": "key_tap", "keyboard": {"keys": "shift"}}, chat.job("one", "two")
+    assert once("operate", **move)["ok"]
+    eventually(lambda: not live_runs())
+    first = start("run", job, "--no-panel", "--json")
+    first.reaches("WaitingHold")
+    assert command("stop").returncode == 0 and first.exit_code() == 3 and code_of(once("operate", **move)) == "STOPPED"
+    eventually(lambda: not live_runs())
+    chat.finish()
+    chat.answer(second := start("run", job, "--continue", "--no-panel", "--json"), [2])
+    assert second.exit_code() == 0 and once("operate", **move)["ok"]
+
+
 @pytest.mark.parametrize("end", [None, signal.SIGKILL, signal.SIGINT])
 def test_what_is_held_is_let_go_when_the_client_goes(playground, end):
     with Agent() as agent:

@@ -1,5 +1,7 @@
 """The scheduler with a pretend clock, sampler and input actor around it."""
 
+from collections import deque
+
 from engine.geometry import Monitor, Point, Rect, Roi, Window
 from engine.guard import WindowsSeen
 from engine.job.model import Hold, Job, Timing
@@ -9,7 +11,8 @@ from engine.protocol import events
 from engine.protocol.commands import Capture, Finished, Gesture, Note, Read, ReadBack, State, WindowQuery
 from engine.queue.machine import Machine, step, wake_at
 from engine.queue.progress import ProgressTracker
-from ipc.messages.system import Envelope
+from ipc.messages.system import Envelope, Log
+from ipc.run_state import RunState
 
 SCREEN = Rect(0, 0, 1920, 1080)
 MONITORS = (Monitor(SCREEN, SCREEN),)
@@ -70,7 +73,12 @@ class World:
         return self.tracker().outcomes
 
     def log(self):
-        return [str(note.phrase) for note in self.of(Note)]
+        """As a UI shows it, but with no limit on its length."""
+        shown = RunState()
+        shown.log = deque()
+        for at, each in self.history:
+            shown.apply(Log(each.level, "scheduler", at, each.phrase) if isinstance(each, Note) else each, at)
+        return [str(line.phrase) for line in shown.log]
 
     def send(self, event):
         self.seq += 1

@@ -102,3 +102,12 @@ def test_seeking_gives_what_playing_does_across_a_continuation(tmp_path):
             sought.seek(position)
             assert sought.run_state.snapshot() == played.run_state.snapshot()
         assert played.run_state.status.index == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "said"),
+    [("continued", 0, "agrees"), ("frames", 0, "agrees"), ("ready", 1, 'The rule "ready" has been corrected')],
+)
+def test_release_1s_traces_replay_alike_or_are_said_to_be_from_before_a_correction(name, code, said):
+    result = command("replay", RECORDED.with_name("formats") / f"1/{name}.trace")
+    assert (result.returncode, result.stderr) == (code, "") and said in result.stdout.splitlines()[0]

@@ -3,10 +3,7 @@
 import io
 import json
 
-from engine.protocol.commands import (
-    Finished,
-    Troubles,
-)
+from engine.protocol.commands import Finished, Troubles
 from ipc.run_state import RunState
 from ui.i18n import Translator
 from ui.terminal.events import JsonEvents

@@ -7,7 +7,7 @@ import typer
 
 from engine.keys import DEFAULT_HOTKEY
 from engine.version import VERSION
-from tools.cli import agents, contracts, doctor, jobs, live, loop, remote, traces
+from tools.cli import agents, contracts, desktops, doctor, jobs, live, loop, remote, traces
 from tools.cli.options import Hotkey
 
 _GROUPS = {
@@ -34,7 +34,7 @@ for _title, _commands in _GROUPS.items():
     for _command in _commands:
         app.command(rich_help_panel=_title)(_command)
 app.add_typer(loop.app, name="loop", rich_help_panel="For agents")
-app.add_typer(remote.desktops, name="desktop", rich_help_panel="Away from the desk")
+app.add_typer(desktops.app, name="desktop", rich_help_panel="Away from the desk")
 app.add_typer(contracts.app, name="contract", rich_help_panel="Testing an app")
 
 

@@ -68,7 +68,7 @@ def check(
         return
     for index, message in enumerate(job.messages, 1):
         print(f"{index:>4}  {first_line(message)}")
-    marks = job.target and (f"input {job.target.input}" if job.hold.rule == "auto" else f"ROI {job.target.roi}")
+    marks = job.target and (f"input {job.target.input}" if job.rule.finds_box else f"watched region {job.target.roi}")
     target = f"{marks}, rule {job.hold.rule}" if marks else "no target yet"
     print(f"{len(job.messages)} message{'s' * (len(job.messages) != 1)}, {target}")
     if job.on_event:

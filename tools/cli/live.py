@@ -27,7 +27,7 @@ def status(json: Json = False, run: RunId = None, desktop: Desktop = None) -> No
 
 
 def pause(
-    after: Annotated[bool, typer.Option("--after", help="Once the present message has passed.")] = False,
+    after: Annotated[bool, typer.Option("--after", help="Once the present message is done.")] = False,
     json: Json = False,
     run: RunId = None,
     desktop: Desktop = None,

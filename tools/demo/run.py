@@ -14,7 +14,7 @@ from engine.pixels import png
 from engine.pixels.measures import Image
 from engine.protocol.commands import Finished, Sample
 from engine.protocol.events import Start
-from ipc.bus.ui_client import UiClient
+from ipc.bus.ui_client import UiClient, new_id
 from ipc.messages.pixels import view_of
 from ipc.messages.system import Screenshot, Shot
 from ipc.paths import unwritable
@@ -62,7 +62,7 @@ def _calibrate(bus: UiClient, chat: PracticeChat) -> Target:
     deadline = time.monotonic() + _FIND_LIMIT_S
     last = None
     while time.monotonic() < deadline:
-        bus.send(Screenshot(0))
+        bus.send(Screenshot(new_id()))
         view = view_of(bus.until(lambda message: isinstance(message, Shot)))
         target = find_target(view.image, view.bounds)
         # Twice in the same place, because a new window may still be growing.
@@ -84,7 +84,7 @@ def _watch(bus: UiClient, job: Job, screenshot: Path | None) -> None:
             match envelope.message:
                 case Sample(index, look="ready", held_s=held) if due and index == len(PROMPTS) and held >= 0.4:
                     due = False
-                    bus.send(Screenshot(0))
+                    bus.send(Screenshot(new_id()))
                 case Shot() if screenshot:
                     _save(view_of(envelope).image, screenshot)
                 case Finished():

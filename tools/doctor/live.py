@@ -16,7 +16,7 @@ from engine.pixels.measures import extent
 from engine.protocol.commands import Finished, Rejected, State, Status
 from engine.protocol.events import Start, Stop
 from ipc import discovery
-from ipc.bus.ui_client import UiClient
+from ipc.bus.ui_client import UiClient, new_id
 from ipc.messages.pixels import view_of
 from ipc.messages.system import Screenshot, Shot
 from tools.doctor import practice_window
@@ -94,7 +94,7 @@ def _try_monitor(bus: UiClient, monitor: Monitor, number: int) -> Iterator[Findi
 
 
 def _find_marker(bus: UiClient, window: PracticeWindow) -> Rect | None:
-    bus.send(Screenshot(0))
+    bus.send(Screenshot(new_id()))
     view = view_of(bus.until(lambda message: isinstance(message, Shot))).part(window.place)
     near, part = view.bounds, view.in_points().bgra[..., 2::-1].astype(np.int16)
     box = extent(np.abs(part - practice_window.MARKER_RGB).max(axis=2) < _COLOUR_SLACK)

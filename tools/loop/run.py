@@ -13,7 +13,7 @@ from msgspec import structs
 from actors import desktop
 from actors.agent.log_store import LogStore
 from actors.agent.worker_env import worker_python
-from actors.process_table import ACTORS, AGENT, HOTKEY, SAMPLER, ProcessSet
+from actors.process_table import AGENT, AT_LAUNCH, HOTKEY, SAMPLER, ProcessSet
 from engine import extras
 from engine.loop import settings as loop_settings
 from engine.loop.messages import LoopStatus
@@ -66,7 +66,7 @@ def run_loop(project: Path, given: Mapping[str, object], hotkey: str, *, panel: 
     with contextlib.ExitStack() as stack:
         if settings.desktop_tools:
             stack.enter_context(discovery.claim_display(place))
-            processes = ProcessSet(desktop.current().display_name(), (*ACTORS, agent))
+            processes = ProcessSet(desktop.current().display_name(), (*AT_LAUNCH, agent))
         elif _has_desktop():
             processes = ProcessSet(place, (SAMPLER, HOTKEY, agent))
         else:

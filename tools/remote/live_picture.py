@@ -33,6 +33,6 @@ class LivePicture:
 def _watched(run_state: RunState) -> Rect | None:
     if not (run_state.status.paused_by and run_state.started and (target := run_state.started.job.target)):
         return None
-    if run_state.rule == "auto":
+    if run_state.finds_box:
         return run_state.status.area
     return target.roi and Rect(target.roi.x, target.roi.y, target.roi.width, target.roi.height)

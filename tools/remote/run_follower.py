@@ -33,7 +33,7 @@ class RunFollower:
         raise Failure(Code.UNAVAILABLE, say("holdcue is not running."))
 
     def look(self, describe: Callable[[RunState, bool], dict[str, object]]) -> dict[str, object]:
-        """`describe` is told whether the board is of a holdcue that answers."""
+        """`describe` is told whether the state is of a holdcue that answers."""
         with self._lock:
             self._watched_until = time.monotonic() + _UNWATCHED_S
             return describe(self._run_state, self._live) | {"version": self.version}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from msgspec import structs
 
+from engine.job.model import Job
 from engine.pixels.measures import Image
 from engine.pixels.scoring import FrameScorer, Incomparable
 from engine.protocol.base import BusMessage
@@ -20,7 +21,7 @@ from engine.protocol.commands import (
     WindowAdopted,
     WindowRecognised,
 )
-from engine.protocol.events import Score, Tick
+from engine.protocol.events import Score, Start, Tick
 from engine.queue.machine import Machine, step
 from ipc.bus.routes import ROUTES, Role
 from ipc.messages.system import Envelope, Frame, Log
@@ -41,8 +42,7 @@ class _Differs(Exception):
         self.then, self.now = then, now
 
 
-def heard(envelope: Envelope) -> bool:
-    """Whether the scheduler was given this."""
+def reached_scheduler(envelope: Envelope) -> bool:
     return Role.SCHEDULER in ROUTES[type(envelope.message)].receivers
 
 
@@ -74,6 +74,7 @@ class _Session:
     def __init__(self) -> None:
         self.decisions = self.frames = 0
         self.machine = Machine()
+        self.job: Job | None = None
         self._scorer = FrameScorer()
         self._then, self._now = _Decisions(), _Decisions()
         self._pending: deque[BusMessage] = deque()
@@ -95,7 +96,9 @@ class _Session:
             alike = len(ours.values) == len(message.values) and all(map(math.isclose, ours.values, message.values))
             if not alike or ours.scan != message.scan:
                 raise _Differs(message, ours)
-        if heard(envelope):
+        elif isinstance(message, Start):
+            self.job = message.job
+        if reached_scheduler(envelope):
             self._step(envelope)
         elif envelope.sender == Role.SCHEDULER:
             # What it said before Started answers something from before the trace began.
@@ -131,23 +134,34 @@ class _Session:
 def compare(trace: Trace) -> Verdict:
     session, decisions, frames = _Session(), 0, 0
     began: float | None = None
+    revision = 1
     recent: deque[Envelope] = deque(maxlen=_CONTEXT)
     for entry in trace.read():
         if not isinstance(entry, Envelope):
             session, decisions, frames = _Session(), decisions + session.decisions, frames + session.frames
+            revision = entry.rule_revision
             continue
         began = began or entry.time
         try:
             session.feed(entry)
         except _Differs as difference:
-            return Verdict(False, _explain(difference, entry, recent, began))
-        if heard(entry) and not isinstance(entry.message, Tick):
+            return Verdict(False, _corrected(session.job, revision) + _explain(difference, entry, recent, began))
+        if reached_scheduler(entry) and not isinstance(entry.message, Tick):
             recent.append(entry)
     decisions, frames = decisions + session.decisions, frames + session.frames
     if not decisions:
         return Verdict(True, "This trace holds no run of a queue, so there is nothing to replay. Try holdcue report.")
     scores = f" and {frames} frames' scores" if frames else ""
     return Verdict(True, f"Today's code agrees with the trace on all {decisions} decisions{scores}.")
+
+
+def _corrected(job: Job | None, revision: int) -> str:
+    if job is None or revision >= job.rule.revision:
+        return ""
+    return (
+        f'The rule "{job.hold.rule}" has been corrected since this trace was recorded, so a difference is expected.\n'
+        "The trace is intact: holdcue report, trace and replay --panel still show it.\n\n"
+    )
 
 
 def _explain(difference: _Differs, at: Envelope, recent: deque[Envelope], began: float) -> str:

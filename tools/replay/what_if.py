@@ -13,7 +13,7 @@ from engine.queue.completion.change import hits_after
 from engine.queue.machine import Machine, step
 from ipc.messages.system import Envelope
 from ipc.trace.reader import Trace
-from tools.replay.compare import Verdict, heard
+from tools.replay.compare import Verdict, reached_scheduler
 
 
 @dataclass
@@ -60,11 +60,11 @@ def with_threshold(trace: Trace, threshold: float) -> Verdict:
 
 
 def _with_end(trace: Trace) -> Iterator[Envelope | None]:
-    """What the scheduler heard, with None wherever it ended."""
+    """What the scheduler reached_scheduler, with None wherever it ended."""
     for entry in trace.read():
         if not isinstance(entry, Envelope):
             yield None
-        elif heard(entry):
+        elif reached_scheduler(entry):
             yield entry
     yield None
 

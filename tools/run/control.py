@@ -75,7 +75,7 @@ def _awaits_resume(status: Status) -> bool:
 def point_again(bus: UiClient, language: str) -> None:
     """Returns once the run goes on with the box that the user has pointed at."""
     run_state = bus.run_state
-    if not (run_state.running and run_state.started and run_state.rule == "auto"):
+    if not (run_state.running and run_state.started and run_state.finds_box):
         raise Problem(say("The box can be pointed at again only while a run under auto is paused."))
     pause(bus)
     bus.send(Mark(run_state.started.job.target, language, auto=True))
@@ -91,8 +91,10 @@ def latch_alone() -> bool:
     """Stop an agent that is between two commands. Returns whether there is no supervisor to tell as well."""
     if not (latch := StopLatch(display := desktop.current().display_name())).lately_used:
         return False
-    latch.close()  # First, as a supervisor may be starting or ending just now.
-    return _nobody_to_tell(display)
+    latch.close(for_queue=True)  # First, as a supervisor may be starting or ending just now. It knows what this is for.
+    if alone := _nobody_to_tell(display):
+        latch.close()
+    return alone
 
 
 def unlatch_alone() -> bool:

@@ -72,7 +72,7 @@ _ENVELOPE = {"type": "object", "properties": {"ok": {"type": "boolean"}, "error"
 
 
 class _ClientPool:
-    """Calls come at the same time. Those that act must take turns at one desk, which has whatever is held down."""
+    """Calls come at the same time. Those that act must take turns at one client, which has whatever is held down."""
 
     def __init__(self, autostart: Autostart) -> None:
         self._autostart = autostart

@@ -22,7 +22,7 @@ _LOST_THE_RACE = 4
 
 
 class SupervisorFinder(Protocol):
-    """What finds a desk its supervisor."""
+    """What finds a tool client's supervisor."""
 
     def find(self) -> Connection: ...
 

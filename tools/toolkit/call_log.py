@@ -3,8 +3,9 @@
 import json
 from typing import Any
 
+from ipc.bus.ui_client import new_id
 from ipc.messages.tools import ToolAnswered, ToolCalled
-from tools.toolkit.client import ToolClient, new_id
+from tools.toolkit.client import ToolClient
 
 _BRIEF_CHARS = 2000
 

@@ -1,7 +1,6 @@
 """A tool client's end of the bus: requests that wait for their answers, and a claim on the mouse."""
 
 import contextlib
-import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -18,7 +17,7 @@ from engine.takeover import Controls, HandBack, TakeOver
 from engine.toolkit.strokes import Stroke
 from ipc.bus.client import Client
 from ipc.bus.routes import Role
-from ipc.bus.ui_client import UiClient, no_answer
+from ipc.bus.ui_client import UiClient, new_id, no_answer
 from ipc.messages import tools
 from ipc.messages.system import Envelope, Ping, Pong, Screenshot, Shot
 from ipc.shared_frames import FrameLost
@@ -33,11 +32,6 @@ _JOIN_TRIES = 5
 _CANCEL_EVERY_S = 0.02
 _T = TypeVar("_T")
 _Answer = TypeVar("_Answer", bound=BusMessage)
-
-
-def new_id() -> int:
-    """Answers go to every UI, and this is how ours are told from theirs."""
-    return secrets.randbits(52) + 2**52
 
 
 class ToolClient:
@@ -176,7 +170,7 @@ class ToolClient:
 
     def _await_controls(self, settled: Callable[[Controls], bool]) -> None:
         for envelope in self._listen(time.monotonic() + _TRANSFER_S):
-            if isinstance(message := envelope.message, Failed) and message.id in (0, self._id):
+            if isinstance(message := envelope.message, Failed) and message.answers(self._id):
                 raise Failure(message.code, message.reason)
             if isinstance(message, Controls) and settled(message):
                 return
@@ -188,7 +182,7 @@ class ToolClient:
         self.bus.send(request)
         for envelope in self._listen(time.monotonic() + ANSWER_LIMIT_S):
             message = envelope.message
-            if isinstance(message, Failed) and message.id in (0, id):
+            if isinstance(message, Failed) and message.answers(id):
                 raise Failure(message.code, message.reason)
             if isinstance(message, kind) and getattr(message, "id", None) == id:
                 return envelope

@@ -66,6 +66,16 @@ class Translator:
             "approval": self("Waiting for you"),
         }[status.interruption]
 
+    def setting(self, key: str) -> str:
+        return {
+            "hold_s": self("Still for (s)"),
+            "sample_hz": self("Samples/s"),
+            "quiet_s": self("Quiet (s)"),
+            "countdown_s": self("Countdown"),
+            "cool_s": self("Cool-down"),
+            "timeout_s": self("Timeout"),
+        }.get(key, key)
+
     def length(self, seconds: float) -> str:
         minutes, rest = divmod(round(seconds), 60)
         if minutes >= 60:

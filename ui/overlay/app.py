@@ -15,7 +15,7 @@ from engine.pixels.measures import Image
 from engine.pixels.suggest_region import suggest_roi
 from engine.pixels.view import View
 from ipc.bus.client import Client
-from ipc.bus.ui_client import UiClient
+from ipc.bus.ui_client import UiClient, new_id
 from ipc.messages.pixels import view_of
 from ipc.messages.system import Mark, Marked, OverlayShown, Screenshot, Shot
 from ui.i18n import Translator
@@ -71,7 +71,7 @@ def main(client: Client, mark: Mark) -> None:
 
 
 def _screenshot(bus: UiClient, frozen: bool) -> tuple[View, Shot]:
-    bus.send(Screenshot(0, freeze="give" if frozen else ""))
+    bus.send(Screenshot(new_id(), freeze="give" if frozen else ""))
     deadline = time.monotonic() + _SHOT_LIMIT_S
     while time.monotonic() < deadline:
         envelope = bus.receive(1)

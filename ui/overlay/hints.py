@@ -75,8 +75,8 @@ def marking_hint(marking: Marking, words: Translator) -> Hint:
         case Step.ROI:
             return (
                 words("Step {step} of 3", step=3),
-                words("Watch this button?") if marking.suggested else words("Drag around the region to watch (ROI)"),
-                words("The send/stop button makes the best ROI. Drag to choose another region.")
+                words("Watch this button?") if marking.suggested else words("Drag around the region to watch"),
+                words("The send/stop button is the best thing to watch. Drag to choose another region.")
                 if marking.suggested
                 else words("Choose something small that changes when the reply ends."),
                 words("Enter: done      Tab: rectangle or circle      Backspace: back      Esc: cancel"),

@@ -114,7 +114,7 @@ class Painter:
             centre = self._local(roi.x + roi.width / 2, roi.y + roi.height / 2)
             dpg.draw_circle(centre, min(roi.width, roi.height) / 2, color=WARN, thickness=px(2), segments=64)
         self._box(roi.grown(1), color=WARN, thickness=px(2 if roi.shape == "rect" else 1))
-        self._tag(roi.centre.x, roi.y - px(30), f"ROI {roi.width}×{roi.height}", WARN)
+        self._tag(roi.centre.x, roi.y - px(30), f"{roi.width}×{roi.height}", WARN)
 
     def _paint_point(self, at: Point, label: str, colour: Colour) -> None:
         px, centre = self._theme.px, self._local(at.x + 0.5, at.y + 0.5)

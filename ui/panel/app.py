@@ -35,16 +35,18 @@ from ui.widgets.theme import Theme
 class Panel:
     def __init__(self, bus: UiClient, model: Model, options: PanelOptions) -> None:
         self._bus, self._model, self._options = bus, model, options
-        self._frame = PanelWindow(bus, options.attached)
-        self._outside = ExternalEditor()
+        self._window = PanelWindow(bus, options.attached)
+        self._external_editor = ExternalEditor()
         self._arrange()
         self._build()
-        self._pace = FrameRate(self._on_message, lambda: model.page in (Page.ASIDE, Page.COVER) or self._frame.attended)
+        self._frame_rate = FrameRate(
+            self._on_message, lambda: model.page in (Page.ASIDE, Page.COVER) or self._window.attended
+        )
         self._announced = False
 
     def _build(self) -> None:
-        self._canvas = canvas = Canvas(Theme(self._frame.scale))
-        self._messages = MessageList(canvas, self._edit_outside)
+        self._canvas = canvas = Canvas(Theme(self._window.scale))
+        self._messages = MessageList(canvas, self._edit_externally)
         self._setup = SetupPage(canvas, self._model, self._messages)
         self._files = FilePage(canvas, self._model)
         self._interruptions = InterruptionsPage(canvas, self._model)
@@ -53,21 +55,21 @@ class Panel:
         self._running = RunningPage(canvas, self._model, self._log)
         self._loop = LoopPage(canvas, self._model, self._log)
 
-    def _edit_outside(self, entries: Entries) -> None:
-        self._model.complaint = self._outside.open(entries)
+    def _edit_externally(self, entries: Entries) -> None:
+        self._model.error = self._external_editor.open(entries)
 
     def run(self, gone: Callable[[], bool]) -> None:
-        self._frame.viewport.show()
+        self._window.viewport.show()
         while dpg.is_dearpygui_running() and not self._bus.closing and not (self._bus.silent and gone()):
             began = time.monotonic()
             self._on_message(0)
             self._arrange()
             self._describe()
-            self._outside.collect()
-            if self._frame.scale != self._canvas.theme.scale:  # Fonts are sharp only at their own size.
+            self._external_editor.collect()
+            if self._window.scale != self._canvas.theme.scale:  # Fonts are sharp only at their own size.
                 self._canvas.discard()
                 self._build()
-            self._model.save()
+            self._model.autosave.save()
             self._canvas.render()
             self._announce()
             self._rest(began)
@@ -76,33 +78,33 @@ class Panel:
         self._bus.wait(timeout)
         for envelope in self._bus.drain():
             self._model.on_message(envelope)
-            self._pace.heard(envelope.message)
+            self._frame_rate.on_message(envelope.message)
             if isinstance(envelope.message, WindowInfo):
-                self._frame.on_message(envelope.message)
+                self._window.on_message(envelope.message)
 
     def _arrange(self) -> None:
         model, given = self._model, self._options.job
         match model.page:
             case Page.SETUP | Page.OPENING | Page.SAVING | Page.INTERRUPTIONS | Page.SCREEN_RULE:
-                self._frame.roomy()
-            case Page.ASIDE if self._frame.aside():
+                self._window.roomy()
+            case Page.ASIDE if self._window.aside():
                 model.run_screen_task()
             case Page.COVER:
-                self._frame.cover()
-            case Page.UNFINISHED if model.offer is None:
+                self._window.cover()
+            case Page.UNFINISHED if model.unfinished.offer is None:
                 model.page = Page.SETUP
             case Page.UNFINISHED | Page.TOOLS | Page.LOOP:
-                self._frame.compact(None, 0)
+                self._window.compact(None, 0)
             case Page.RUNNING:
                 job = model.run_state.started.job if model.run_state.started else given
-                if job and job.target and job.hold.rule == "auto":
-                    self._frame.beside_box(job.target, model.runs_seen, tall=model.queue.open)
+                if job and job.target and job.rule.finds_box:
+                    self._window.beside_box(job.target, model.runs_seen, tall=model.queue.open)
                 else:
-                    self._frame.compact(job.target if job else None, model.runs_seen)
+                    self._window.compact(job.target if job else None, model.runs_seen)
 
     def _describe(self) -> None:
         model, scale = self._model, self._canvas.theme.scale
-        content = self._frame.viewport.content()
+        content = self._window.viewport.content()
         width, height = content.width / scale, content.height / scale
         self._canvas.begin()
         match model.page:
@@ -126,24 +128,24 @@ class Panel:
                 self._loop.draw()
             case Page.TOOLS:
                 draw_tools(self._canvas, model, self._log)
-            case Page.UNFINISHED if model.offer and model.offer.progress:
-                draw_unfinished(self._canvas, model, model.offer.progress, model.offer.sent)
+            case Page.UNFINISHED if model.unfinished.offer and model.unfinished.offer.progress:
+                draw_unfinished(self._canvas, model, model.unfinished.offer.progress, model.unfinished.offer.sent)
         self._canvas.end()
 
     def _announce(self) -> None:
         if not self._announced:
-            self._frame.measure()
-            if self._frame.measured:
+            self._window.measure()
+            if self._window.measured:
                 self._announced = True
                 self._bus.send(PanelShown())
 
     def _rest(self, began: float) -> None:
         model = self._model
-        activity = (dpg.get_mouse_pos(local=False), model.page, model.queue.open, model.entries.revision)
+        activity = (dpg.get_mouse_pos(local=False), model.page, model.queue.open, model.form.entries.revision)
         typing = model.page not in (Page.RUNNING, Page.TOOLS, Page.LOOP)
-        self._pace.drew(began, activity, stirred=self._canvas.stirred)
+        self._frame_rate.drew(began, activity, had_input=self._canvas.had_input)
         if not self._canvas.unfinished:
-            self._pace.rest(began, typing=typing, counting=model.run_state.status.resumes_at is not None)
+            self._frame_rate.rest(began, typing=typing, counting=model.run_state.status.resumes_at is not None)
 
 
 def show(bus: UiClient, options: PanelOptions, gone: Callable[[], bool] = lambda: False) -> None:

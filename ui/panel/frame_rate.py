@@ -23,24 +23,23 @@ class FrameRate:
     """Quick while the panel is in use, slower while it could be, and otherwise only for what there is to show."""
 
     def __init__(self, listen: Callable[[float], None], attended: Callable[[], bool]) -> None:
-        """`listen` waits so many seconds at most for messages, and has each of them `heard`."""
+        """`listen` waits so many seconds at most for messages, and gives each to `on_message`."""
         self._listen, self._attended = listen, attended
         self._activity: object = None
         self._quick_until = 0.0
         self._gap = _IDLE_S
-        self._after_sample = self._log_grew = self._followed_up = False
+        self._log_grew = self._followed_up = False
 
-    def heard(self, message: BusMessage) -> None:
+    def on_message(self, message: BusMessage) -> None:
         if isinstance(message, Picture):  # The sample or the state that it belongs to comes next.
             return
-        routine = isinstance(message, Sample | Pong) or (isinstance(message, Log) and self._after_sample)
-        self._after_sample = isinstance(message, Sample)
-        self._log_grew |= isinstance(message, Log) and not routine
+        routine = isinstance(message, Sample | Pong)
+        self._log_grew |= isinstance(message, Log)
         self._gap = min(self._gap, _ROUTINE_S if routine else _NEWS_S)
 
-    def drew(self, began: float, activity: object, *, stirred: bool) -> None:
-        """After the frame that `began` then. The panel is in use if it was `stirred`, or its `activity` has changed."""
-        if stirred or activity != self._activity:
+    def drew(self, began: float, activity: object, *, had_input: bool) -> None:
+        """After the frame that `began` then. The panel is in use if it `had_input`, or its `activity` has changed."""
+        if had_input or activity != self._activity:
             self._activity, self._quick_until = activity, began + _QUICK_FOR_S
 
     def rest(self, began: float, *, typing: bool, counting: bool = False) -> None:

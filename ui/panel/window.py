@@ -141,7 +141,7 @@ class PanelWindow:
         if told and not spot.clear:
             log(say("The panel has no place that is clear of the marks. Move it away, or use --no-panel."), "warning")
         elif told and spot.slid:
-            log(say("The panel slid away from the corner, where it would cover the ROI or a point."))
+            log(say("The panel slid away from the corner, where it would cover the watched region or a marked point."))
         content = Rect(spot.frame.x - border.x, spot.frame.y - border.y, width, height)
         self.viewport.move(content, (width, height), (width, height))
 

@@ -3,9 +3,11 @@
 import itertools
 from collections.abc import Iterator
 
+from markupsafe import Markup
+
 from engine.protocol.commands import State
 from ui.i18n import Translator
-from ui.report.markup import Markup, tag
+from ui.report.markup import tag
 from ui.report.run_summary import RunSummary, Span
 from ui.text_format import clock
 

@@ -5,9 +5,11 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from markupsafe import Markup
+
 from engine.contract.results import CaseResult, StepResult
 from ui.i18n import Translator
-from ui.report.markup import Markup, document, tag
+from ui.report.markup import document, tag
 
 _PICTURES_MB = 50
 """Later pictures are only named, so that a browser can still open the page."""

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from markupsafe import Markup
+
 from engine.loop import markdown
 from engine.loop.messages import CallObserved, CallProposed, FileWritten, LoopStatus, Recovered, Verified
 from engine.protocol.base import BusMessage
 from ipc.messages.system import Log
 from ui.i18n import Translator
-from ui.report.markup import Markup, tag
+from ui.report.markup import tag
 from ui.text_format import clock
 
 

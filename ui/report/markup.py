@@ -1,22 +1,20 @@
 """Building HTML so that text stays text: anything that is not Markup is escaped."""
 
 from collections.abc import Iterable
-from html import escape
 from importlib import resources
+
+from markupsafe import Markup
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
-class Markup(str):
-    """HTML that we made."""
-
-
 def tag(name: str, /, *children: str | Iterable[str], **attributes: object) -> Markup:
     """An attribute's underscores become hyphens, and a last one is dropped, as in `class_`."""
-    given = "".join(f' {key.rstrip("_").replace("_", "-")}="{escape(str(v))}"' for key, v in attributes.items())
-    parts = (part for child in children for part in ([child] if isinstance(child, str) else child))
-    inner = "".join(part if isinstance(part, Markup) else escape(part) for part in parts)
-    return Markup(f"<{name}{given}>" if name in ("img", "meta") else f"<{name}{given}>{inner}</{name}>")
+    given = Markup().join(
+        Markup(' {}="{}"').format(key.rstrip("_").replace("_", "-"), value) for key, value in attributes.items()
+    )
+    inner = Markup().join(part for child in children for part in ([child] if isinstance(child, str) else child))
+    return Markup("<{0}{1}>" if name in ("img", "meta") else "<{0}{1}>{2}</{0}>").format(name, given, inner)
 
 
 def document(title: str, language: str, *content: str | Iterable[str]) -> str:

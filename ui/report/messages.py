@@ -4,11 +4,12 @@ import base64
 from collections.abc import Iterator
 
 import mss.tools
+from markupsafe import Markup
 
 from engine.queue.outcomes import MessageOutcome
 from ipc.messages.system import Picture
 from ui.i18n import Translator
-from ui.report.markup import Markup, tag
+from ui.report.markup import tag
 from ui.report.run_summary import Delivery, RunSummary
 from ui.text_format import clock
 
@@ -21,7 +22,7 @@ def cards(summary: RunSummary, words: Translator) -> Iterator[Markup]:
         caption = words("The window as the reply ended")
         if not delivery.passed:
             caption = words("The window when it was skipped")
-        elif summary.progress.job.hold.rule == "change":  # It sees only that something has changed.
+        elif not summary.progress.job.rule.checks_chat:  # It sees only that something has changed.
             caption = words("The window as the wait ended")
             label = words("Passed") if outcome.verdict == "answered" else label
         times = (tag("span", each) for each in _times(delivery, outcome, words))

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 
+from markupsafe import Markup
 from msgspec import structs
 
 from engine.queue.outcomes import counted
@@ -10,7 +11,7 @@ from ui.i18n import Translator
 from ui.report import loop, messages
 from ui.report.charts import chart
 from ui.report.incidents import Incident
-from ui.report.markup import Markup, document, tag
+from ui.report.markup import document, tag
 from ui.report.run_summary import RunSummary
 from ui.text_format import clock
 

@@ -45,6 +45,8 @@ class Progress:
         match message:
             case Log():
                 self._print(message)
+            case Sample(threshold=float()) if self._run_state.started:  # The run's state has just added its line.
+                self._print(self._run_state.log[-1])
             case Finished(troubles=troubles) if troubles:
                 lines = (Translator("en").ending(message), *map(str, listed(troubles)))
                 self._console.print(Text("\n".join(lines), "bold yellow"), soft_wrap=True)

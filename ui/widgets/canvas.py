@@ -31,13 +31,13 @@ class Canvas:
         self._mentioned: set[str] = set()
         self._shown: set[str] = set()
         self._released: set[str] = set()
-        self.stirred = False
+        self.had_input = False
         """Whether a key, a button or the wheel was used in the last frame."""
         self.unfinished = False
         """A view sets it if what it has just described takes effect only in the next frame."""
         with dpg.handler_registry() as self._handlers:
             for add_handler in (dpg.add_key_down_handler, dpg.add_mouse_down_handler, dpg.add_mouse_wheel_handler):
-                add_handler(callback=lambda: setattr(self, "stirred", True))
+                add_handler(callback=lambda: setattr(self, "had_input", True))
 
     def discard(self) -> None:
         """Delete every widget, so that another canvas can take over."""
@@ -51,7 +51,7 @@ class Canvas:
     def render(self) -> None:
         """Draw the frame, and take the input that came with it."""
         dpg.render_dearpygui_frame()
-        self.stirred, self._released = False, set()
+        self.had_input, self._released = False, set()
         dpg.run_callbacks(dpg.get_callback_queue())
 
     def end(self) -> None:

@@ -27,7 +27,7 @@ def main() -> None:
 
     def heartbeat() -> None:
         while True:
-            emit("pulse")
+            emit("heartbeat")
             time.sleep(_PULSE_S)
 
     def listen() -> None:

@@ -13,11 +13,6 @@ from engine.queue.window_guard import WindowGuard
 
 
 class CompletionRule(ABC):
-    follows_window = False
-    """It finds the box by itself, so the window may move, and the user may point at the box again in mid-run."""
-    checks_the_box = True
-    """It sends only what it has seen there, and wants a sign that it went."""
-
     def __init__(self, run: Run, guard: WindowGuard, wait_loop: WaitLoop, transcript: Transcript) -> None:
         self.run, self.guard, self.wait_loop, self.transcript = run, guard, wait_loop, transcript
         self.unwatched = True

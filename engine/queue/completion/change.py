@@ -18,15 +18,16 @@ def hits_after(hits: int, diff: float, threshold: float) -> int:
 
 
 class Change(CompletionRule):
-    checks_the_box = False
-
     @cached_property
     def target(self) -> FixedMarks:
         return FixedMarks(self.run, self.guard)
 
     def begin(self, *, pasted: bool) -> None:
         if 1 < self.run.index <= len(self.run.job.messages):
-            gone = say("The old reference is gone, so message {index} follows the countdown.", index=self.run.index)
+            gone = say(
+                "It cannot tell whether the last reply has ended, so message {index} follows the countdown.",
+                index=self.run.index,
+            )
             self.run.note(gone, "warning")
 
     async def watch_reply(self, sent: OutgoingText | None) -> Watch:
@@ -45,5 +46,4 @@ class _Difference(Watch):
         self.hits = hits_after(self.hits, diff, run.threshold)
         self.saw_reply |= self.hits > 0
         run.emit(Sample(run.index, diff, run.threshold, self.hits))
-        run.note(say("diff {diff}, hits {hits}/{needed}", diff=f"{diff:.4f}", hits=self.hits, needed=run.job.hold.hits))
         return self.hits >= run.job.hold.hits

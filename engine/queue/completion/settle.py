@@ -53,7 +53,7 @@ class _Quiet(Watch):
         run, quiet_s = self.run, self.run.job.hold.quiet_s
         (diff,) = (await Measure(Probe(run.marks.region, "motion", (_LAST,), keep=_LAST, show="live"))).values
         if diff and not self._changed:
-            run.note(say("The ROI has changed. Waiting for it to be still."))
+            run.note(say("The watched region has changed. Waiting for it to be still."))
             self._changed = True
         lasted = self.stopwatch.lasted(look := "moving" if diff else "still" if self._changed else "unchanged")
         run.emit(Sample(run.index, diff, look=look, held_s=round(lasted, 1)))
@@ -74,7 +74,7 @@ class _Quiet(Watch):
         self._sent.doubt(run)
         if lasted >= ALARM_S:
             run.alarm = say(
-                "The ROI has not changed since message {index} was sent. The run goes on when it does. "
+                "The watched region has not changed since message {index} was sent. The run goes on when it does. "
                 "If the message did not arrive, choose Send again.",
                 index=run.index,
             )

@@ -9,9 +9,7 @@ from typing import Protocol
 
 from engine.queue.outgoing_text import OutgoingText
 
-AFTER_CLICK_S = 0.1
 LOOK_EVERY_S = 0.05
-BEFORE_SEND_S = 0.25
 
 
 class InputTarget(Protocol):

@@ -1,6 +1,7 @@
 """A chat's input box, wherever it is now. What it holds is read back through the clipboard."""
 
 from engine.geometry import Point, Rect
+from engine.input_timing import AFTER_CLICK_S
 from engine.job.window_references import MOST_BOXES
 from engine.keys import parse_chord
 from engine.pasting import Contents, opens_picker
@@ -11,7 +12,7 @@ from engine.queue.outgoing_text import NotPasted, OutgoingText
 from engine.queue.requests import Act
 from engine.queue.run import Run
 from engine.queue.targets import contents
-from engine.queue.targets.base import AFTER_CLICK_S, LOOK_EVERY_S
+from engine.queue.targets.base import LOOK_EVERY_S
 from engine.queue.window_scans import WindowScans
 
 _SMALLEST_CHIP_PX = 1000

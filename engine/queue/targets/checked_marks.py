@@ -1,6 +1,7 @@
 """Fixed marks, with the box checked at each step: read back in a chat, and read off the screen in a terminal."""
 
 from engine.geometry import Point, Roi
+from engine.input_timing import AFTER_CLICK_S, AFTER_PASTE_S
 from engine.keys import parse_chord
 from engine.pasting import Contents, opens_picker
 from engine.protocol.commands import Click, Copy, Press, Probe
@@ -8,7 +9,7 @@ from engine.queue.outgoing_text import NotPasted, OutgoingText
 from engine.queue.requests import Act, Measure
 from engine.queue.run import Run
 from engine.queue.targets import contents
-from engine.queue.targets.base import AFTER_CLICK_S, BEFORE_SEND_S, LOOK_EVERY_S
+from engine.queue.targets.base import LOOK_EVERY_S
 from engine.queue.targets.fixed_marks import BEFORE_PASTE, FixedMarks
 from engine.queue.transcript import Transcript
 from engine.queue.window_guard import WindowGuard
@@ -58,14 +59,14 @@ class CheckedMarks(FixedMarks):
             await run.sleep(max(LOOK_EVERY_S, waited / 10))
             shown = self._in_box or bool(await self.measure_input_area((BEFORE_PASTE,)))
             if terminal and shown:
-                await run.sleep(BEFORE_SEND_S)
+                await run.sleep(AFTER_PASTE_S)
                 found = "same" if await contents.is_on_input_line(run, self._transcript, text) else "empty"
             elif not terminal and (waited >= contents.READ_ANYWAY_S or (shown and not self._restless)):
                 found = await run.in_one_go(lambda: self._read(text))
                 may_be_file = len(text.text) >= contents.SHORTEST_ATTACHMENT and waited >= _ATTACHED_AFTER_S
                 self._attached = found == "empty" and shown and may_be_file
             if found == "same" or self._attached:
-                await run.sleep(BEFORE_SEND_S)
+                await run.sleep(AFTER_PASTE_S)
                 return await self._note_checked()
         if found == "empty":
             await text.ask_before_sending(run, (contents.not_in_terminal if terminal else contents.not_in_box)(run))

@@ -1,6 +1,7 @@
 """A window that stays where it was marked, with a point to click and a band in which the paste shows."""
 
 from engine.geometry import Point, Roi
+from engine.input_timing import AFTER_CLICK_S, AFTER_PASTE_S
 from engine.job.target import input_area, parking_point
 from engine.keys import parse_chord
 from engine.phrase import say
@@ -8,7 +9,7 @@ from engine.protocol.commands import Click, Copy, MeasureName, Move, Paste, Pres
 from engine.queue.outgoing_text import OutgoingText
 from engine.queue.requests import Act, Measure
 from engine.queue.run import Run
-from engine.queue.targets.base import AFTER_CLICK_S, BEFORE_SEND_S, LOOK_EVERY_S
+from engine.queue.targets.base import LOOK_EVERY_S
 from engine.queue.window_guard import WindowGuard
 
 STEADY_LIMIT_S = 0.8
@@ -53,7 +54,7 @@ class FixedMarks:
                 )
                 break
             await run.sleep(LOOK_EVERY_S)
-        await run.sleep(BEFORE_SEND_S)
+        await run.sleep(AFTER_PASTE_S)
 
     async def send(self, text: OutgoingText) -> None:
         send = self._run.marks.send
@@ -85,7 +86,7 @@ class FixedMarks:
         """If keys are to send, and the focus may have gone."""
         if isinstance(self._run.marks.send, str) and not self._run.has_focus:
             await self.click_input()
-            await self._run.sleep(BEFORE_SEND_S)
+            await self._run.sleep(AFTER_PASTE_S)
 
     async def click_input(self) -> None:
         await Act("focus", Click(self._run.marks.input))

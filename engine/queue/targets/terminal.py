@@ -2,6 +2,7 @@
 
 from engine import terminals
 from engine.geometry import Point
+from engine.input_timing import AFTER_CLICK_S
 from engine.keys import parse_chord
 from engine.pasting import has_control_characters, opens_picker
 from engine.phrase import say
@@ -10,7 +11,7 @@ from engine.queue.outgoing_text import NotPasted, OutgoingText
 from engine.queue.requests import Act
 from engine.queue.run import Run
 from engine.queue.targets import contents
-from engine.queue.targets.base import AFTER_CLICK_S, LOOK_EVERY_S
+from engine.queue.targets.base import LOOK_EVERY_S
 from engine.queue.transcript import Transcript
 from engine.queue.window_guard import WindowGuard
 from engine.queue.window_scans import WindowScans

@@ -10,13 +10,7 @@ from actors import desktop
 from actors.supervisor.notifications import Notifier
 from engine.job.model import Job
 from engine.phrase import Phrase
-from engine.protocol.commands import (
-    Finished,
-    Started,
-    State,
-    Status,
-    Troubles,
-)
+from engine.protocol.commands import Finished, Started, State, Status, Troubles
 from ipc.run_state import RunState
 from ui.i18n import Translator
 

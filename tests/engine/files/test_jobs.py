@@ -57,7 +57,7 @@ def test_a_job_reads_the_same_however_it_was_saved(tmp_path, saved):
         (JOB.replace("0.1", "2"), "hold.threshold is wrong"),
         (JOB.replace("0.1", "nan"), "hold.threshold is wrong"),
         (JOB.replace("circle", "oval"), "Choose from: circle, rect"),
-        (JOB.replace("width = 60", "width = 0"), "ROI is empty"),
+        (JOB.replace("width = 60", "width = 0"), "is empty"),
         (JOB.replace("ctrl+enter", "ctrl+entr"), 'Did you mean "enter"'),
         (JOB.replace("ctrl+enter", "ctrl"), "exactly one key"),
         (JOB.replace("input = { x = 300, y = 448 }", ""), "target is wrong: it lacks input"),
@@ -77,6 +77,19 @@ def test_a_broken_job_gets_one_line_that_names_the_cause(tmp_path, content, name
     with pytest.raises(BadInput) as raised:
         load(tmp_path, content)
     assert named in str(raised.value) and str(tmp_path) in str(raised.value) and "\n" not in str(raised.value)
+
+
+def test_only_a_near_key_is_suggested(tmp_path):
+    for key, said in (("mesages", "Did you mean messages"), ("zebra", "The keys here are: messages, target")):
+        (path := tmp_path / "job.toml").write_text(f"{key} = 1")
+        with pytest.raises(BadInput, match=said):
+            jobs.load(path)
+
+
+def test_a_top_key_under_a_table_is_honoured_with_a_note(tmp_path):
+    (path := tmp_path / "job.toml").write_text('[hold]\nrule = "auto"\nguard = false')
+    loaded = jobs.load(path)
+    assert not loaded.job.guard and "guard belongs at the top" in str(*loaded.notes)
 
 
 def test_messages_file_is_relative_to_the_job(tmp_path):
@@ -103,7 +116,10 @@ def test_auto_needs_only_the_input_point_and_a_job_with_no_rule_is_told_of_it(tm
     assert (loaded.job.target.send, loaded.job.target.roi, loaded.notes) == ("enter", None, ())
     path.write_text('messages = ["a"]')
     assert jobs.load(path).job.hold.rule == "change" and '"auto"' in str(jobs.load(path).notes[0])
-    for target, complaint in (("input = {x=1, y=2}", 'needs an ROI.*"auto"'), ('send = "enter"', "lacks input")):
+    for target, complaint in (
+        ("input = {x=1, y=2}", 'needs a watched region.*"auto"'),
+        ('send = "enter"', "lacks input"),
+    ):
         path.write_text(f'messages = ["a"]\n[target]\n{target}')
         with pytest.raises(BadInput, match=complaint):
             jobs.load(path)

@@ -63,6 +63,28 @@ def test_a_guess_is_announced(tmp_path, name, content, said):
     assert said in " ".join(map(str, read(tmp_path, name, content).notes))
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("don’t", "cp1252"),
+        ("don’t want the naïve fix", "cp1252"),
+        ("café", "cp1252"),
+        ("西红柿炒鸡蛋怎么做？", "gbk"),
+        ("hello 世界", "gbk"),
+        ("确定？", "gbk"),
+        ("确定？", "utf-16"),
+        ("先等待（秒）", "utf-8"),
+        ("½ × ¾", "utf-8"),
+        ("Fix Ã©Ã¨ here", "utf-8-sig"),
+        ("# -*- coding: gbk -*-\n你好", "utf-8"),
+        ("Plain words", "utf-16-le"),
+        ("继续", "utf-32"),
+    ],
+)
+def test_a_short_text_is_read_in_its_own_encoding(tmp_path, text, encoding):
+    assert read(tmp_path, "p.txt", text.encode(encoding)).messages == (text,)
+
+
 def test_a_clean_file_needs_no_note(tmp_path):
     assert read(tmp_path, "p.txt", TEXT).notes == ()
 
@@ -93,7 +115,8 @@ def test_a_lone_column_keeps_separators_that_are_text(tmp_path):
         ("p.csv", "id,prompt\n1,cut, in two\n", "more cells than the heading"),
         ("p.csv", 'prompt\n"never closed\nb\n', "quotes do not pair up"),
         ("p.csv", 'id,prompt\n1,"never closed\n2,b\n', "quotes do not pair up"),
-        ("p.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\xff\xd8", "not text"),
+        ("p.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\xff\xd8", "Is this a text file"),
+        ("p.txt", bytes(range(1, 256)), "not text"),
         ("p.txt", "a\n---\n" * 100_001, "over the limit of 100000"),
         ("p.txt", "a" + "\n" * 2_000_001, "lines and values"),
         ("p.csv", '\\"' * 100_000 + "\n" * 2_000_001, "lines and values"),

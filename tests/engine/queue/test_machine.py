@@ -60,9 +60,9 @@ class TestStart:
     @pytest.mark.parametrize(
         ("change", "culprit"),
         [
-            ({"roi": Roi(10, 10, 0, 20)}, "ROI is empty"),
-            ({"roi": Roi(10, 10, -5, -5)}, "ROI is empty"),
-            ({"roi": Roi(990, 10, 200, 20)}, "The ROI"),
+            ({"roi": Roi(10, 10, 0, 20)}, "(ROI) is empty"),
+            ({"roi": Roi(10, 10, -5, -5)}, "(ROI) is empty"),
+            ({"roi": Roi(990, 10, 200, 20)}, "The watched region"),
             ({"input": Point(1050, 10)}, "input point"),
             ({"send": Point(10, 800)}, "send point"),
             ({"input_area": Rect(0, 700, 100, 101)}, "input area"),

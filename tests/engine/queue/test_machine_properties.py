@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from msgspec import structs
 
 from engine.geometry import Point
+from engine.job.completion_rules import COMPLETION_RULES
 from engine.job.model import Hold, Job, Timing
 from engine.job.screen_rule import ScreenRule
 from engine.notices.model import Notice
@@ -115,11 +116,9 @@ def played(rule, window, moves, send, screen_rules, stop_at=None, endings=()):
     return desk
 
 
-every_rule = pytest.mark.parametrize(
-    ("rule", "window"),
-    [("change", WINDOW), ("ready", WINDOW), ("settle", WINDOW), ("auto", WINDOW), ("auto", TERMINAL)],
-    ids=["change", "ready", "settle", "auto", "auto-terminal"],
-)
+SETUPS = {name: (name, WINDOW) for name in COMPLETION_RULES} | {"auto-terminal": ("auto", TERMINAL)}
+CHECKING = {name: setup for name, setup in SETUPS.items() if COMPLETION_RULES[setup[0]].checks_chat}
+every_rule = pytest.mark.parametrize(("rule", "window"), SETUPS.values(), ids=SETUPS)
 SENDS, RULES = st.sampled_from([TARGET.send, "enter"]), st.sampled_from(SCREEN_RULES)
 
 
@@ -140,7 +139,7 @@ def test_no_step_is_repeated_or_skipped(rule, window, moves, stop_at, send, scre
         assert own == MESSAGES and desk.of(Finished) == [Finished("completed")]
 
 
-@pytest.mark.parametrize(("rule", "window"), every_rule.args[1][1:], ids=every_rule.kwargs["ids"][1:])
+@pytest.mark.parametrize(("rule", "window"), CHECKING.values(), ids=CHECKING)
 @settings(max_examples=60, phases=[Phase.generate])
 @given(moves_from(ORDINARY), SENDS, st.lists(st.sampled_from(ENDINGS), min_size=1, max_size=4))
 def test_a_notice_repeats_only_its_own_message_and_no_approval_is_answered(rule, window, moves, send, endings):

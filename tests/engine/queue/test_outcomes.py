@@ -2,13 +2,7 @@
 
 import pytest
 
-from engine.protocol.commands import (
-    Interrupted,
-    Retried,
-    Revised,
-    SendDoubted,
-    Troubles,
-)
+from engine.protocol.commands import Interrupted, Retried, Revised, SendDoubted, Troubles
 from engine.protocol.events import Continuation, Refused, Start
 from engine.queue.outcomes import MessageOutcome, listed
 from tests.support.scripted_runs import Script

@@ -53,7 +53,7 @@ def test_the_ledger_knows_what_is_in_doubt_even_from_an_answer_after_stop(step, 
 )
 def test_a_continuation_follows_the_choice(choice, texts, steps):
     world = World().send(events.Start(job("a", "b", "c"), continuation=events.Continuation("t", 2, choice)))
-    assert world.state is State.COUNTDOWN and any("old reference is gone" in line for line in world.log())
+    assert world.state is State.COUNTDOWN and any("cannot tell whether" in line for line in world.log())
     assert world.finish() == Finished("completed") and (copied(world), world.steps()[:4]) == (texts, steps)
 
 

@@ -4,12 +4,13 @@ import zmq
 from msgspec import structs
 from zmq.utils.monitor import recv_monitor_message
 
-from engine.geometry import Point
+from engine.errors import Code
+from engine.geometry import Point, Rect
 from engine.phrase import say
 from engine.protocol.commands import Click, Gesture, Rejected, State, Status
-from engine.protocol.events import Pause, Resume, Stop
+from engine.protocol.events import Failed, Pause, Resume, Stop
 from ipc.bus.routes import Role
-from ipc.messages.system import Hello, Log, Picture, Ping, Pong, Snapshot
+from ipc.messages.system import Hello, Log, Picture, Ping, Pong, Screenshot, Shot, Snapshot
 from tests.support.bus import Bus, expect
 from tests.support.waiting import LIMIT_S, eventually
 
@@ -111,3 +112,14 @@ def test_a_frozen_ui_holds_up_nobody_and_gets_a_snapshot_on_its_return(bus):
     assert eventually(caught_up)[-1].status.state is State.PAUSED
     frozen.send(Ping())
     expect(frozen, Pong)
+
+
+def test_a_failed_screenshot_is_told_to_its_asker_alone_and_the_next_picture_goes_to_the_next(bus):
+    sampler, first, second = bus.join(Role.SAMPLER), bus.join(Role.UI), bus.join(Role.UI)
+    failure, shot = Failed(0, Code.CAPTURE_FAILED, say("No screen")), Shot(0, Rect(0, 0, 1, 1), 1, 1)
+    for asker, answer in ((first, failure), (second, shot)):
+        asker.send(Screenshot(0))
+        expect(sampler, Screenshot)
+        sampler.send(answer)
+        assert expect(asker, Failed | Shot).message == answer
+    assert not failure.answers(7) and Failed.for_every_request(say("It died")).answers(7)

@@ -52,7 +52,7 @@ class FilePage:
         if self._replacing:
             line, colour = words("{name} exists already.", name=self._replacing.name), WARN
         else:
-            line, colour = words.of(model.complaint) if model.complaint else "", BAD
+            line, colour = words.of(model.error) if model.error else "", BAD
         canvas.text("file.why", "main", _EDGE, height - 100, line, colour=colour, size="small", wrap=inner)
         half, label = (
             (inner - 8) / 2,
@@ -81,7 +81,7 @@ class FilePage:
         hint = "job.toml" if saving else self._model.words("A name, or a whole path")
         self._canvas.widget(dpg.add_input_text, "file.name", "main", (_EDGE, y, inner, 0), hint=hint)
         if (typed := dpg.get_value("file.name")) != self._typed:
-            self._typed, self._replacing, self._model.complaint = typed, None, None
+            self._typed, self._replacing, self._model.error = typed, None, None
         return bool(typed.strip() and dpg.is_item_deactivated("file.name") and dpg.is_key_pressed(dpg.mvKey_Return))
 
     def _draw_options(self, y: float) -> None:
@@ -109,7 +109,7 @@ class FilePage:
         return self._names
 
     def _set_name(self, name: str) -> None:
-        self._typed, self._replacing, self._model.complaint = name, None, None
+        self._typed, self._replacing, self._model.error = name, None, None
         if self._canvas.exists("file.name"):
             dpg.set_value("file.name", name)
 
@@ -125,9 +125,9 @@ class FilePage:
             else:
                 self._open(path)
         except BadInput as problem:
-            self._model.complaint = Phrase(problem.phrase.template, problem.phrase.values)
+            self._model.error = Phrase(problem.phrase.template, problem.phrase.values)
         except (OSError, RuntimeError) as error:
-            self._model.complaint = say("That did not work: {reason}.", reason=reason_of(error))
+            self._model.error = say("That did not work: {reason}.", reason=reason_of(error))
 
     def _open(self, path: Path) -> None:
         loaded = jobs.load(path, encoding=_ENCODINGS[self._encoding], split="lines" if self._lines else "dashes")
@@ -137,7 +137,7 @@ class FilePage:
         )
 
     def _save(self, path: Path) -> None:
-        job = self._model.job
+        job = self._model.form.job
         data = export(structs.replace(job, messages=require_messages(job.messages)), path.suffix)
         if path.exists() and self._replacing != path:
             self._replacing = path
@@ -145,8 +145,8 @@ class FilePage:
         write_whole(path, data)
         self._leave(say("Saved {name}.", name=path.name))
 
-    def _leave(self, *news: Phrase) -> None:
+    def _leave(self, *notes: Phrase) -> None:
         self._names = None
         self._set_name("")
         self._model.show(Page.SETUP)
-        self._model.news = news
+        self._model.notes = notes

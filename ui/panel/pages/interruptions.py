@@ -1,7 +1,6 @@
 """The settings for interruptions and pictures, and the list of screen rules."""
 
 import dearpygui.dearpygui as dpg
-from msgspec import structs
 
 from engine.job.screen_rule import MOST_RULES, ScreenRule
 from ui.panel.state.model import Model, Page
@@ -38,10 +37,10 @@ class InterruptionsPage:
         for place, (name, label, value) in enumerate(
             (("on", words("Turned on"), True), ("off", words("Turned off"), False))
         ):
-            style: Style = "chosen" if getattr(model.settings, key) == value else "plain"
+            style: Style = "chosen" if getattr(model.form.settings, key) == value else "plain"
             where = (box[2] - _PAD - 172 + place * 88, 10, 84, 28)
             if canvas.button(f"{key}.{name}", card, where, label, style=style, size="small"):
-                model.settings = structs.replace(model.settings, **{key: value})
+                model.form.change(**{key: value})
         return card
 
     def _draw_interruptions(self, box: Box) -> None:
@@ -51,17 +50,17 @@ class InterruptionsPage:
             "holdcue waits out a usage limit, retries after an error, and continues a reply that was cut short. "
             "For an approval it pauses and tells you: it never approves."
         )
-        colour = WARN if model.settings.hold.rule == "change" or not model.settings.interruptions else FAINT
-        if model.settings.hold.rule == "change":
+        colour = WARN if not model.form.settings.rule.checks_chat or not model.form.settings.interruptions else FAINT
+        if not model.form.settings.rule.checks_chat:
             line = words("Classic does not look for them. Choose Auto, Ready or Settle to have them dealt with.")
-        elif not model.settings.interruptions:
+        elif not model.form.settings.interruptions:
             line = words("A limit or an error will pass for a reply, and the next message will be sent after it.")
         canvas.text("interruptions.hint", card, _PAD, 44, line, colour=colour, size="small", wrap=inner)
         label = words("Edit wordings...")
         room = inner - (size := canvas.button_width(label, "small")) - 10
         if canvas.button("wordings.edit", card, (box[2] - _PAD - size, 106, size, 30), label, size="small"):
-            model.complaint = self._wordings.edit()
-        standing, sound = (model.complaint, False) if model.complaint else self._wordings.standing()
+            model.error = self._wordings.edit()
+        standing, sound = (model.error, False) if model.error else self._wordings.standing()
         if not sound:
             fault = canvas.fit(words.of(standing), 1.8 * room, "small")
             canvas.text("wordings.standing", card, _PAD, 102, fault, colour=BAD, size="small", wrap=room)
@@ -71,7 +70,7 @@ class InterruptionsPage:
         canvas.text("wordings.path", card, _PAD, 122, path, colour=FAINT, size="small")
 
     def _draw_rules_heading(self, y: float, inner: float) -> None:
-        canvas, model, words, rules = self._canvas, self._model, self._model.words, self._model.settings.rules
+        canvas, model, words, rules = self._canvas, self._model, self._model.words, self._model.form.settings.rules
         canvas.text("rules.title", "main", _EDGE, y + 2, words("Screen rules"), size="strong")
         add, undo, room = words("Add a rule"), words("Undo delete"), len(rules) < MOST_RULES
         box = (_EDGE + inner - (size := canvas.button_width(add, "small")), y, size, 26)
@@ -83,7 +82,7 @@ class InterruptionsPage:
             self._set(*rules[:place], rule, *rules[place:])
 
     def _draw_rules(self, box: Box) -> None:
-        canvas, words, rules = self._canvas, self._model.words, self._model.settings.rules
+        canvas, words, rules = self._canvas, self._model.words, self._model.form.settings.rules
         pane = canvas.pane("rules.list", "main", box, "well", scrolls=True)
         if not rules:
             line = words(
@@ -118,4 +117,4 @@ class InterruptionsPage:
             self._set(*rules[:place], *rules[place + 1 :])
 
     def _set(self, *rules: ScreenRule) -> None:
-        self._model.settings = structs.replace(self._model.settings, rules=rules)
+        self._model.form.change(rules=rules)

@@ -24,10 +24,10 @@ def draw_queue(canvas: Canvas, model: Model, messages: MessageList, entries: Ent
     )
     discard, save = row(HEIGHT - 50, 36, 2)
     if canvas.button("queue.discard", "main", discard, words("Discard changes")):
-        model.complaint = None
+        model.error = None
         queue.discard()
     if canvas.button(
         "queue.save", "main", save, words("Save and resume") if queue.resumes else words("Save"), style="primary"
     ):
-        model.complaint = None
+        model.error = None
         queue.save()

@@ -18,7 +18,7 @@ from ui.widgets.theme import DIM, FAINT, WARN, Style
 class RunningPage:
     def __init__(self, canvas: Canvas, model: Model, log: LogView) -> None:
         self._canvas, self._model = canvas, model
-        self._headline, self._scope, self._log = Headline(canvas), RegionView(canvas), log
+        self._headline, self._region_view, self._log = Headline(canvas), RegionView(canvas), log
         self._comparison = Comparison(canvas)
 
     def draw(self, *, short: bool) -> None:
@@ -73,7 +73,7 @@ class RunningPage:
 
     def _draw_scope(self) -> None:
         canvas, model, words = self._canvas, self._model, self._model.words
-        self._scope.draw("main", EDGE, 174, INNER, model.run_state, words)
+        self._region_view.draw("main", EDGE, 174, INNER, model.run_state, words)
         if model.run_state.started and model.run_state.started.job.hold.rule != "change":
             line = (
                 words("Window: {title}", title=model.run_state.status.window) if model.run_state.status.window else ""
@@ -119,7 +119,7 @@ class RunningPage:
 
     def _draw_ways_on(self, y: float) -> None:
         canvas, model, words = self._canvas, self._model, self._model.words
-        back, *rest = row(y, 36, 2 if model.offer else 1)
+        back, *rest = row(y, 36, 2 if model.unfinished.offer else 1)
         if canvas.button("back", "main", back, words("Back to the messages")):
             model.show(Page.SETUP)
         if rest and canvas.button("continue", "main", rest[0], words("Continue..."), style="primary"):

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 import dearpygui.dearpygui as dpg
-from msgspec import structs
 
 from engine.job.screen_rule import ScreenRule
 from engine.phrase import BadInput
@@ -29,8 +28,8 @@ class ScreenRulePage:
         self._draw_when(form, (_EDGE, 54, inner, 112))
         self._draw_then(form, (_EDGE, 176, inner, 164))
         self._draw_limits(form, (_EDGE, 350, inner, 136))
-        if complaint := self._model.complaint:
-            canvas.text("form.why", "main", _EDGE, 494, words.of(complaint), colour=BAD, size="small", wrap=inner)
+        if error := self._model.error:
+            canvas.text("form.why", "main", _EDGE, 494, words.of(error), colour=BAD, size="small", wrap=inner)
         half = (inner - 8) / 2
         if canvas.button("form.cancel", "main", (_EDGE, height - 56, half, 40), words("Cancel")):
             self._model.show(Page.INTERRUPTIONS)
@@ -42,9 +41,9 @@ class ScreenRulePage:
     def _save(self, form: ScreenRuleForm) -> None:
         model = self._model
         try:
-            model.settings = structs.replace(model.settings, rules=form.applied_to(model.settings.rules, model.words))
+            model.form.change(rules=form.applied_to(model.form.settings.rules, model.words))
         except BadInput as problem:
-            model.complaint = problem.phrase
+            model.error = problem.phrase
         else:
             model.show(Page.INTERRUPTIONS)
 
@@ -96,7 +95,7 @@ class ScreenRulePage:
         for (name, label), own in zip(labels.items(), needed, strict=True):
             style: Style = "chosen" if name == chosen else "plain"
             if canvas.button(f"form.use.{name}", parent, (x, y, own + spare, height), label, style=style, size="small"):
-                chosen, self._model.complaint = name, None
+                chosen, self._model.error = name, None
             x += own + spare + 4
         return chosen
 
@@ -108,4 +107,4 @@ class ScreenRulePage:
             self._filled[key] = form
             dpg.set_value(name, form.texts.get(key, ""))
         if (typed := dpg.get_value(name)) != form.texts.get(key, ""):
-            form.texts[key], self._model.complaint = typed, None
+            form.texts[key], self._model.error = typed, None

@@ -22,7 +22,7 @@ class SetupPage:
         self._waiting = completion_rule_card.CompletionRuleCard(canvas, model)
 
     def draw(self, width: float, height: float) -> None:
-        self._messages.read_editor(self._model.entries)
+        self._messages.read_editor(self._model.form.entries)
         extras = ExtraSettings(self._canvas, self._model, inner := width - 2 * _EDGE)
         y = height - _BELOW_LIST - extras.height
         self._draw_header(width)
@@ -43,10 +43,10 @@ class SetupPage:
         other = "English" if words.language == "zh" else "中文"
         if canvas.button("language", "main", (width - _EDGE - 66, 14, 66, 28), other, style="quiet", size="small"):
             model.switch_language()
-        if model.offer and (progress := model.offer.progress):
+        if model.unfinished.offer and (progress := model.unfinished.offer.progress):
             label = words(
                 "Continue the last run ({sent} of {total} sent)",
-                sent=model.offer.sent,
+                sent=model.unfinished.offer.sent,
                 total=len(progress.job.messages),
             )
             size = canvas.button_width(label, "small")
@@ -68,7 +68,7 @@ class SetupPage:
             self._model.show(Page.INTERRUPTIONS)
 
     def _draw_messages(self, inner: float, bottom: float) -> None:
-        canvas, entries, words = self._canvas, self._model.entries, self._model.words
+        canvas, entries, words = self._canvas, self._model.form.entries, self._model.words
         end = self._heading("messages", 56, 1, words("Messages"), entries.count > 0)
         count = words("{count} to send", count=entries.count)
         canvas.text("messages.count", "main", end + 10, 58, count, colour=FAINT, size="small")
@@ -87,41 +87,48 @@ class SetupPage:
 
     def _draw_target(self, inner: float, y: float) -> None:
         canvas, model, words = self._canvas, self._model, self._model.words
-        self._heading("target", y, 3, words("Target"), model.target is not None)
+        self._heading("target", y, 3, words("Target"), model.form.target is not None)
         card = canvas.pane("target", "main", (_EDGE, y + 28, inner, 66))
-        if model.target:
-            window, detail, label = model.target.window, self._describe(model.target), words("Mark again")
+        if model.form.target:
+            window, detail, label = model.form.target.window, self._describe(model.form.target), words("Mark again")
             title = words('Marked on "{title}"', title=window.title) if window else words("Marked")
-            paste = words("Paste with {keys}", keys=(model.target.paste or words("the usual keys")).replace("+", " + "))
+            paste = words(
+                "Paste with {keys}", keys=(model.form.target.paste or words("the usual keys")).replace("+", " + ")
+            )
             size = canvas.button_width(paste, "small")
             if canvas.button(
                 "paste", "main", (_EDGE + inner - size, y - 2, size, 26), paste, style="quiet", size="small"
             ):
-                model.next_paste_chord()
-        elif model.last_marks:
+                model.form.next_paste_chord()
+        elif model.form.last_marks:
             title, label = words("The last marks are not confirmed"), words("Review marks")
             detail = words("See them on your screen, and keep them with Enter.")
         else:
             title, label = words("Not marked yet"), words("Mark target")
-            detail = words("Point out the input box, the send button and the ROI.")
-            detail = words("Click once in the input box of a chat or a terminal.") if model.is_auto else detail
+            detail = words("Point out the input box, the send button and the region to watch.")
+            detail = words("Click once in the input box of a chat or a terminal.") if model.form.finds_box else detail
         width = canvas.button_width(label) + 6
         canvas.text(
-            "target.state", card, 14, 11, canvas.fit(title, inner - width - 36), colour=GOOD if model.target else INK
+            "target.state",
+            card,
+            14,
+            11,
+            canvas.fit(title, inner - width - 36),
+            colour=GOOD if model.form.target else INK,
         )
         canvas.text(
             "target.detail", card, 14, 35, canvas.fit(detail, inner - width - 36, "small"), colour=FAINT, size="small"
         )
         ready, box = model.run_state.ready is not None, (inner - width - 14, 16, width, 34)
-        if canvas.button("mark", card, box, label, style="plain" if model.target else "primary", enabled=ready):
+        if canvas.button("mark", card, box, label, style="plain" if model.form.target else "primary", enabled=ready):
             model.mark()
 
     def _describe(self, target: Target) -> str:
-        if self._model.is_auto or target.roi is None:
+        if self._model.form.finds_box or target.roi is None:
             words, at = self._model.words, str(target.input)
             return words("A chat box at {at}", at=at) if target.box else words("A terminal at {at}", at=at)
         return self._model.words(
-            "Input {input} · Send {send} · ROI {width}×{height}",
+            "Input {input} · Send {send} · Region {width}×{height}",
             input=str(target.input),
             send=str(target.send) if isinstance(target.send, Point) else target.send.title(),
             width=target.roi.width,
@@ -132,9 +139,9 @@ class SetupPage:
         canvas, model, words = self._canvas, self._model, self._model.words
         notice = words(
             "During a run, leave the target window alone: do not move, resize or scroll it. "
-            "The ROI must be something that changes when the reply ends."
+            "The watched region must change when the reply ends."
         )
-        if model.is_auto:
+        if model.form.finds_box:
             notice = words(
                 "Start when no reply is coming and the box is empty. During a run, keep the window in sight: "
                 "you may move or resize it."
@@ -151,8 +158,8 @@ class SetupPage:
             enabled=not obstacle,
         ):
             model.start()
-        if model.news and not model.trouble:
-            line, colour = " ".join(map(words.of, filter(None, (*model.news, obstacle)))), WARN if obstacle else FAINT
+        if model.notes and not model.trouble:
+            line, colour = " ".join(map(words.of, filter(None, (*model.notes, obstacle)))), WARN if obstacle else FAINT
         elif reason := model.trouble or obstacle:
             line, colour = words.of(reason), BAD if model.trouble else WARN
         else:

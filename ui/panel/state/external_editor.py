@@ -27,7 +27,7 @@ class _OpenFile:
 
 class ExternalEditor:
     def __init__(self) -> None:
-        self._lent: dict[Path, _OpenFile] = {}
+        self._opened: dict[Path, _OpenFile] = {}
 
     def open(self, entries: Entries) -> Phrase | None:
         """Returns what went wrong."""
@@ -37,24 +37,24 @@ class ExternalEditor:
             for old in sorted(drafts.glob("message-*.txt"), key=lambda each: each.stat().st_mtime)[:-_KEPT_FILES]:
                 old.unlink()
             write_whole(path, text.encode("utf-8-sig" if sys.platform == "win32" else "utf-8"))
-            self._lent[path] = _OpenFile(entries, text, entries.selected, _stamp(path))
+            self._opened[path] = _OpenFile(entries, text, entries.selected, _stamp(path))
         except (OSError, ValueError) as error:
             return _no_editor(error)
         return open_in_editor(path)
 
     def collect(self) -> None:
         """Take whatever has been saved."""
-        for path, lent in self._lent.items():
+        for path, opened in self._opened.items():
             try:
                 stamp = _stamp(path)
-                if stamp == lent.stamp or not stamp[1]:  # An editor may empty the file before it writes.
+                if stamp == opened.stamp or not stamp[1]:  # An editor may empty the file before it writes.
                     continue
                 text = read_text(path).content
             except (OSError, BadInput):
                 continue
-            text = text if lent.text.endswith("\n") else text.removesuffix("\n")  # Editors add one.
-            lent.position = lent.entries.rewrite(lent.position, lent.text, text)
-            lent.text, lent.stamp = text, stamp
+            text = text if opened.text.endswith("\n") else text.removesuffix("\n")  # Editors add one.
+            opened.position = opened.entries.rewrite(opened.position, opened.text, text)
+            opened.text, opened.stamp = text, stamp
 
 
 def open_in_editor(path: Path) -> Phrase | None:

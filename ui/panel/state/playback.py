@@ -1,4 +1,4 @@
-"""A trace as a board that can be moved through time. It reads the file as it goes."""
+"""A trace as a RunState that can be moved through time. It reads the file as it goes."""
 
 import bisect
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ class Playback:
         self.length = 0.0
         for count, (position, shift, envelope) in enumerate(self._read(self._bookmarks[0]), 1):
             self.length = position
-            self.run_state.apply(envelope.message)
+            self.run_state.apply(envelope.message, envelope.time)
             if count % _BOOKMARK_EVERY == 0:
                 self._bookmarks.append(_Bookmark(self.length, shift, trace.offset, self.run_state.snapshot()))
         self.seek(0.0)
@@ -56,7 +56,7 @@ class Playback:
     def _play_to(self, position: float) -> None:
         self.position = min(max(position, 0.0), self.length)
         while self._next and self._next[0] <= self.position:
-            self.run_state.apply(self._next[2].message)
+            self.run_state.apply(self._next[2].message, self._next[2].time)
             self._next = next(self._rest, None)
 
     def _read(self, since: _Bookmark) -> Iterator[tuple[float, float, Envelope]]:

@@ -57,14 +57,14 @@ def assess(looks: ReferenceImages | None, roi: Roi | None) -> tuple[Phrase, bool
     if roi and idle is not None and busy is not None:
         share = colour.changed_share(idle, busy, round_=roi.shape == "circle")
         if share == 0:
-            return say("Idle and busy look the same here. Teach them again, or mark another ROI."), True
+            return say("Idle and busy look the same here. Teach them again, or mark another region."), True
         if share < POOR_SEPARATION:
             return say(
-                "Only {share} of the ROI tells idle from busy. Mark just the button.", share=f"{share:.1%}"
+                "Only {share} of the region tells idle from busy. Mark just the button.", share=f"{share:.1%}"
             ), True
-        return say("Good: {share} of the ROI tells idle from busy.", share=f"{share:.0%}"), False
+        return say("Good: {share} of the region tells idle from busy.", share=f"{share:.0%}"), False
     if roi and roi.area > 40_000:
-        return say("This ROI is large, so the button is a small part of it. Mark just the button."), True
+        return say("This region is large, so the button is a small part of it. Mark just the button."), True
     if looks and looks.idle:
-        return say("Now start a reply by hand, and teach the busy look."), False
-    return say("It learns the idle look by itself at the start. Teaching is optional."), False
+        return say('Now start a reply by hand, and press "It looks busy now".'), False
+    return say("It learns by itself how the idle button looks. Teaching is optional."), False

@@ -1,7 +1,7 @@
 """The choice of rule, and the settings that go with it."""
 
 from engine.geometry import Point
-from engine.job.model import RuleName
+from engine.job.completion_rules import COMPLETION_RULES
 from ui.panel.state.model import Model
 from ui.panel.state.screen_tasks import assess
 from ui.panel.widgets.threshold import draw_threshold
@@ -24,49 +24,36 @@ class CompletionRuleCard:
     def draw(self, x: float, y: float, width: float) -> None:
         canvas, model, words = self._canvas, self._model, self._model.words
         card, inner = canvas.pane("waiting", "main", (x, y, width, HEIGHT)), width - 2 * _PAD
-        labels: dict[RuleName, str] = {
-            "auto": words("Auto (recommended)"),
-            "change": words("Classic"),
-            "ready": words("Ready"),
-            "settle": words("Settle"),
-        }
+        labels = {name: words.of(spec.label) for name, spec in COMPLETION_RULES.items()}
         left = float(_PAD)
         widths = [canvas.button_width(label, "small") for label in labels.values()]
         spare = (inner + 6 - sum(widths)) / len(widths) - 6
         for (rule, label), needed in zip(labels.items(), widths, strict=True):
-            style = _style(rule == model.job.hold.rule)
+            style = _style(rule == model.form.settings.hold.rule)
             if canvas.button(f"rule.{rule}", card, (left, 11, needed + spare, 30), label, style=style, size="small"):
-                model.choose(rule=rule)
+                model.form.choose_rule(rule)
             left += needed + spare + 6
-        match model.job.hold.rule:
-            case "auto":
-                hint, warns = (
-                    words("One click in the input box is all. It sees by itself when a reply has ended."),
-                    False,
-                )
-                self._draw_sending(card)
-                own = ("hold_s", words("Hold (s)"))
+        spec = model.form.settings.rule
+        hint, warns = words.of(spec.summary), False
+        match model.form.settings.hold.rule:
             case "ready":
                 hint, warns = self._assess()
                 self._draw_teaching(card, inner)
-                own = ("hold_s", words("Hold (s)"))
             case "change":
-                hint, warns = words("Passes when the ROI changes, even if the reply has not ended."), False
                 draw_threshold(canvas, model, "threshold", card, _PAD, 73, inner)
-                own = ("sample_hz", words("Samples/s"))
             case "settle":
-                hint, warns = words("For terminals: passes when the ROI has changed and then gone still."), False
                 note = words("Real replies pause for 30 s and more, so keep the quiet time long.")
                 canvas.text("settle.note", card, _PAD, 78, note, colour=FAINT, size="small")
-                own = ("quiet_s", words("Quiet (s)"))
+            case _ if spec.finds_box:
+                self._draw_sending(card)
         canvas.text(
             "rule.hint", card, _PAD, 48, canvas.fit(hint, inner, "small"), colour=WARN if warns else FAINT, size="small"
         )
-        others = (("countdown_s", words("Countdown")), ("cool_s", words("Cool-down")), ("timeout_s", words("Timeout")))
-        self._draw_numbers(card, inner, (own, *others))
+        names = (*spec.settings[:1], "countdown_s", "cool_s", "timeout_s")
+        self._draw_numbers(card, inner, tuple((name, words.setting(name)) for name in names))
 
     def _draw_sending(self, card: str) -> None:
-        canvas, model, words, marks = self._canvas, self._model, self._model.words, self._model.target
+        canvas, model, words, marks = self._canvas, self._model, self._model.words, self._model.form.target
         send = marks.send if marks else "enter"
         ways: dict[str, tuple[str, Point | str | None]] = {
             "enter": ("Enter", "enter"),
@@ -81,25 +68,25 @@ class CompletionRuleCard:
             width, style = canvas.button_width(label, "small"), _style(way == send)
             box, enabled = (left, 73, width, 29), bool(marks and way)
             if canvas.button(f"send.{name}", card, box, label, style=style, size="small", enabled=enabled) and way:
-                model.send_with(way)
+                model.form.send_with(way)
             left += width + 6
 
     def _assess(self) -> tuple[str, bool]:
         model = self._model
-        if self._assessed[0] != (key := (model.looks, marks := model.settings.target, model.words)):
-            phrase, warns = assess(model.looks, marks.roi if marks else None)
+        if self._assessed[0] != (key := (model.form.looks, marks := model.form.settings.target, model.words)):
+            phrase, warns = assess(model.form.looks, marks.roi if marks else None)
             self._assessed = (key, (model.words.of(phrase), warns))
         return self._assessed[1]
 
     def _draw_teaching(self, card: str, inner: float) -> None:
-        canvas, model, words, looks = self._canvas, self._model, self._model.words, self._model.looks
+        canvas, model, words, looks = self._canvas, self._model, self._model.words, self._model.form.looks
         idle, busy, left = bool(looks and looks.idle), bool(looks and looks.busy), float(_PAD)
         for slot, label, known, possible in (
             ("idle", words("It looks idle now"), idle, True),
             ("busy", words("It looks busy now"), busy, idle),
         ):
             width = canvas.button_width(label, "small")
-            enabled = possible and model.target is not None
+            enabled = possible and model.form.target is not None
             if canvas.button(f"teach.{slot}", card, (left, 73, width, 29), label, size="small", enabled=enabled):
                 model.teach(slot)
             left += width + 8
@@ -111,7 +98,7 @@ class CompletionRuleCard:
         if idle and canvas.button(
             "forget", card, (_PAD + inner - width, 73, width, 29), label, style="quiet", size="small"
         ):
-            model.forget_looks()
+            model.form.change(looks=None)
 
     def _draw_numbers(self, card: str, inner: float, fields: tuple[tuple[str, str], ...]) -> None:
         canvas, model = self._canvas, self._model
@@ -121,7 +108,7 @@ class CompletionRuleCard:
         x = float(_PAD)
         for (name, label), width in zip(fields, widths, strict=True):
             canvas.text(f"{name}.label", card, x, 115, label, colour=FAINT, size="small")
-            value = model.number(name)
+            value = model.form.number(name)
             shown = "" if value is None else f"{value:g}"
             if (text := canvas.field(name, card, (x + width, 110, field, 0), shown, model.words("none"))) is not None:
                 model.type_number(name, text)

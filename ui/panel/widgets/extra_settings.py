@@ -5,19 +5,13 @@ from dataclasses import dataclass
 
 from msgspec import structs
 
-from engine.job.model import Hold, Job, RuleName
+from engine.job.model import Hold, Job
 from ui.i18n import Translator
 from ui.panel.state.model import Model
 from ui.widgets.canvas import Canvas
 from ui.widgets.theme import WARN
 
 _ROW = 30
-_UNSHOWN: dict[RuleName, tuple[str, ...]] = {
-    "auto": ("start_timeout_s",),
-    "ready": ("start_timeout_s",),
-    "change": ("hits",),
-    "settle": ("start_timeout_s",),
-}
 
 
 @dataclass(frozen=True)
@@ -29,10 +23,10 @@ class Extra:
 
 def in_force(job: Job, words: Translator) -> Iterator[Extra]:
     if not job.guard:
-        yield Extra("guard", words("The guard is off"), structs.replace(job, guard=True))
+        yield Extra("guard", words("The window is not checked"), structs.replace(job, guard=True))
     if job.drift:
-        yield Extra("drift", words("Pauses on drift"), structs.replace(job, drift=False))
-    if not job.interruptions and job.hold.rule != "change":
+        yield Extra("drift", words("Pauses if the layout changes"), structs.replace(job, drift=False))
+    if not job.interruptions and job.rule.checks_chat:
         yield Extra("interruptions", words("Limits and errors are ignored"), structs.replace(job, interruptions=True))
     if not job.pictures:
         yield Extra("pictures", words("No pictures of the window"), structs.replace(job, pictures=True))
@@ -43,14 +37,14 @@ def in_force(job: Job, words: Translator) -> Iterator[Extra]:
     if job.on_event:
         label = words("On events it runs: {command}", command=" ".join(job.on_event))
         yield Extra("on_event", label, structs.replace(job, on_event=()))
-    for name in _UNSHOWN[job.hold.rule]:
+    for name in job.rule.settings[1:]:
         if (value := getattr(job.hold, name)) != (default := getattr(Hold(), name)):
             yield Extra(name, f"{name} = {value:g}", job.with_hold(**{name: default}))
-    if (target := job.target) and target.input_area and job.hold.rule != "auto":
+    if (target := job.target) and target.input_area and not job.rule.finds_box:
         label = words("Input area {area}", area=str(target.input_area))
         yield Extra("input_area", label, structs.replace(job, target=structs.replace(target, input_area=None)))
-    if target and target.roi and job.hold.rule == "auto":
-        label = words("The ROI says where Send is")
+    if target and target.roi and job.rule.finds_box:
+        label = words("The watched region says where Send is")
         yield Extra("roi", label, structs.replace(job, target=structs.replace(target, roi=None)))
 
 
@@ -60,7 +54,7 @@ class ExtraSettings:
         self._title = model.words("Also in force:")
         self._placed: list[tuple[Extra, str, float, int, float]] = []
         x, row = canvas.theme.width_of(self._title, "small") + 8, 0
-        for extra in in_force(model.settings, model.words):
+        for extra in in_force(model.form.settings, model.words):
             label = f"{canvas.fit(extra.label, width - 150, 'small').replace('##', '# #')}  ×"
             size = canvas.button_width(label, "small")
             x, row = (0, row + 1) if x + size > width else (x, row)
@@ -74,4 +68,4 @@ class ExtraSettings:
         for extra, label, x, row, size in self._placed:
             box = (left + x, top + row * _ROW, size, _ROW - 4)
             if self._canvas.button(f"extra.{extra.name}", "main", box, label, size="small"):
-                self._model.settings = extra.without
+                self._model.form.settings = extra.without

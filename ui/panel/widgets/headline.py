@@ -24,7 +24,7 @@ class Headline:
     def _headline(self, run_state: RunState, words: Translator) -> tuple[str, Colour]:
         if run_state.controls.holder != "automation":
             return words("Taken over"), WARN
-        if run_state.status.state is State.COUNTDOWN and run_state.rule == "auto" and not run_state.status.countdown_s:
+        if run_state.status.state is State.COUNTDOWN and run_state.finds_box and not run_state.status.countdown_s:
             return words("Having a first look"), ACCENT
         if run_state.status.state is State.COUNTDOWN:
             return words("Starting in {seconds}", seconds=max(math.ceil(run_state.status.countdown_s), 1)), ACCENT

@@ -19,8 +19,8 @@ _READER_CHARS = 20_000
 
 
 class MessageList:
-    def __init__(self, canvas: Canvas, edit_outside: Callable[[Entries], None]) -> None:
-        self._canvas, self._edit_outside = canvas, edit_outside
+    def __init__(self, canvas: Canvas, edit_externally: Callable[[Entries], None]) -> None:
+        self._canvas, self._edit_externally = canvas, edit_externally
         self._editing: tuple[Entries, int] | None = None
         self._settling = 0
         self._reveal = True
@@ -84,10 +84,10 @@ class MessageList:
         hint = words("Enter adds a line. Ctrl+Enter goes to the next message.")
         left = 22 + canvas.theme.width_of(str(position + first_number), "strong")
         label = words("In editor")
-        outside = canvas.button_width(label, "small") - 8
-        right = width - 4 * _TOOL - 10 - outside
-        if canvas.button("outside", card, (right, 4, outside, _TOOL), label, style="quiet", size="small"):
-            self._edit_outside(entries)
+        external_editor = canvas.button_width(label, "small") - 8
+        right = width - 4 * _TOOL - 10 - external_editor
+        if canvas.button("outside", card, (right, 4, external_editor, _TOOL), label, style="quiet", size="small"):
+            self._edit_externally(entries)
         if canvas.theme.width_of(hint, "small") > right - left:
             hint = words("Enter adds a line.")
         canvas.text(

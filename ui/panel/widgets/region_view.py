@@ -34,7 +34,7 @@ class RegionView:
         canvas = self._canvas
         target = run_state.started.job.target if run_state.started else None
         rule = run_state.started.job.hold.rule if run_state.started else "change"
-        reference = words("Idle look") if rule == "ready" else words("Reference")
+        reference = words("When idle") if rule == "ready" else words("Reference")
         changed = False
         for place, (slot, caption) in enumerate((("reference", reference), ("live", words("Live")))):
             left = x + place * (_TILE + 6)

@@ -12,7 +12,7 @@ def draw_threshold(canvas: Canvas, model: Model, name: str, parent: str, x: floa
     label = words("Threshold")
     canvas.text(f"{name}.label", parent, x, y + 5, label, colour=FAINT, size="small")
     left = x + canvas.theme.width_of(label, "small") + 8
-    typed = model.settings.hold.threshold
+    typed = model.form.settings.hold.threshold
     if model.run_state.running:
         typed = status.threshold if status.threshold_source == "typed" else None
     fallback = f"{model.recommended or DEFAULT_THRESHOLD:.3g}"
@@ -21,7 +21,7 @@ def draw_threshold(canvas: Canvas, model: Model, name: str, parent: str, x: floa
 
     label = words("Measuring...") if status.calibrating else words("Calibrate")
     button = canvas.button_width(label, "small")
-    possible = status.state is State.WAITING_HOLD or (status.state is State.IDLE and model.target is not None)
+    possible = status.state is State.WAITING_HOLD or (status.state is State.IDLE and model.form.target is not None)
     box = (x + width - button, y, button, 29)
     if canvas.button(
         f"{name}.calibrate", parent, box, label, size="small", enabled=possible and not status.calibrating

@@ -89,7 +89,7 @@ function draw() {
   $("add").disabled = stale || !state.running;
   $("takeover").disabled = stale || !state.live || state.holder !== null;
   $("takeover").hidden = mine;
-  $("handback").hidden = $("helm").hidden = !mine;
+  $("handback").hidden = $("takeoverControls").hidden = !mine;
   $("text").placeholder = state.loop ? words.correction : words.prompt;
   $("drift").hidden = !(state.marks.then && state.marks.now);
   $("roi").hidden = !state.marks.live || mine;

@@ -1,6 +1,7 @@
 """Choosing the kind of target, and which wait comes when."""
 
 from engine.geometry import Point
+from engine.input_timing import AFTER_CLICK_S
 from engine.job.target import Target
 from engine.job.window_references import WindowReferences
 from engine.phrase import say
@@ -9,7 +10,6 @@ from engine.queue.completion.auto.watches import FirstLook, Reply
 from engine.queue.completion.base import CompletionRule
 from engine.queue.outgoing_text import OutgoingText
 from engine.queue.run import Run
-from engine.queue.targets.base import AFTER_CLICK_S
 from engine.queue.targets.chat_box import ChatBox
 from engine.queue.targets.terminal import Terminal
 from engine.queue.transcript import Transcript
@@ -20,8 +20,6 @@ from engine.queue.window_scans import WindowScans
 
 
 class Auto(CompletionRule):
-    follows_window = True
-
     def __init__(self, run: Run, guard: WindowGuard, wait_loop: WaitLoop, transcript: Transcript) -> None:
         super().__init__(run, guard, wait_loop, transcript)
         self._scans = WindowScans(run, guard, _as_marked(run.marks))
@@ -43,7 +41,7 @@ class Auto(CompletionRule):
         scans.looks = (run.job.window_looks if pasted or run.index > 1 else None) or scans.looks
         scans.remember()
         if run.job.drift:
-            run.note(say("Under auto, drift adds nothing: the run pauses whenever the box is not recognised."))
+            run.note(say("Under auto, drift = true adds nothing: the run pauses whenever the box is not recognised."))
 
     def window_found(self) -> None:
         kind, scans = self.guard.kind, self._scans

@@ -275,7 +275,7 @@ class Reply(_WindowWatch):
         self._moving_with.clear()
         if look := (await self.scans.look("learn")).box_look:
             self.scans.remember(boxes=(*self.scans.looks.boxes, look)[-MOST_BOXES:])
-            self.run.note(say("The box has a new idle look, which has been learnt"))
+            self.run.note(say("It has learnt another way that the box looks when idle"))
 
     async def _check_alarm(self, scan: Scan, ready: bool, still: float) -> None:
         if self.missing_for(scan) >= ALARM_S:

@@ -53,10 +53,13 @@ class Ready(CompletionRule):
         run, idle = self.run, self.known.looks.idle
         run.emit(ReferencesLearnt(self.known.looks))
         if not idle and 1 < run.index <= len(run.job.messages):
-            gone = say("The old reference is gone, so message {index} follows the countdown.", index=run.index)
+            gone = say(
+                "It cannot tell whether the last reply has ended, so message {index} follows the countdown.",
+                index=run.index,
+            )
             run.note(gone, "warning")
         if not idle and pasted:
-            run.note(say("No idle look is known for these marks, so the wait will need Skip."), "warning")
+            run.note(say("It does not know how this button looks when idle, so the wait will need Skip."), "warning")
 
     async def preview(self) -> None:
         await Measure(Probe(self.run.marks.region, show="live" if self.known.looks.idle else "reference"))
@@ -111,7 +114,10 @@ class Ready(CompletionRule):
                 break
             if run.clock - began > max(run.job.hold.start_timeout_s, 4 * STILL_S):
                 await run.ask_user(
-                    say("The ROI keeps changing, so its idle look cannot be learnt. Resume when the reply has ended.")
+                    say(
+                        "The watched region keeps changing, so it cannot learn how that looks when idle. "
+                        "Resume when the reply has ended."
+                    )
                 )
             await run.sleep(STILL_S / 4)
         # Even if it matches a known one: a thin ring passes for a caret, until the real caret joins it.
@@ -119,7 +125,7 @@ class Ready(CompletionRule):
             self.known.looks = structs.replace(looks, idle=(*looks.idle[: MOST_IDLE - 1], score.look))
             run.emit(ReferencesLearnt(self.known.looks))
             if not looks.idle:
-                run.note(say("The ROI's idle look has been learnt"))
+                run.note(say("It has learnt how the button looks when idle"))
 
     async def _wait_until_armed(self, text: OutgoingText) -> None:
         length = len(text.text)

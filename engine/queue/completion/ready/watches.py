@@ -56,7 +56,7 @@ class _RoiWatch(Watch):
             self._next_scan = run.clock + _SCAN_EVERY_S + scans.next_in(keen=True, tireless=True)
             stuck = min(lasted, scans.still_for) >= ALARM_S or min(lasted, scans.same_places_for) >= ONE_PLACE_ALARM_S
             reason = say(
-                "The window has come to rest, but the ROI does not look idle. The run goes on when it does. "
+                "The window has come to rest, but the button does not look idle. The run goes on when it does. "
                 "If the button has moved, stop and mark it again, or use the rule auto."
             )
             run.alarm = reason if stuck else None
@@ -75,7 +75,7 @@ class IdleLook(_RoiWatch):
         if diff and not self._busy:
             run.note(
                 say(
-                    "The ROI does not look idle. Message {index} waits until it does, or until you skip.",
+                    "The button does not look idle. Message {index} waits until it does, or until you skip.",
                     index=run.index,
                 )
             )

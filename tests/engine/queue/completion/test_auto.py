@@ -147,7 +147,7 @@ def test_a_new_idle_look_is_learnt_once():
     chat = started(PretendChat(), "one", "two", "three").until("send")
     chat.idle = "idle in a conversation"
     assert rest(chat).state is State.IDLE and not chat.mistakes
-    assert sum("new idle look" in line for line in chat.log()) == 1
+    assert sum("learnt another way" in line for line in chat.log()) == 1
 
 
 @pytest.mark.parametrize("window", [WINDOW, TERMINAL])
@@ -202,7 +202,7 @@ def test_a_continuation_knows_the_idle_look_and_waits_for_the_reply():
 
 def test_the_other_rules_need_an_roi():
     (rejected,) = PretendChat().send(events.Start(Job(("one",), POINT_ONLY, hold=Hold("ready")))).of(Rejected)
-    assert "needs an ROI" in str(rejected.reason)
+    assert "needs a watched region" in str(rejected.reason)
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,7 @@ def test_a_paste_that_never_shows_is_not_sent():
 def test_an_roi_that_never_holds_still_is_not_learnt():
     page = Page((1e9, "spin"))
     page.sent_at = 0
-    assert "cannot be learnt" in str(page.run().status.reason) and "paste" not in page.steps()
+    assert "cannot learn" in str(page.run().status.reason) and "paste" not in page.steps()
 
 
 @pytest.mark.parametrize("rule", ["ready", "settle"])
