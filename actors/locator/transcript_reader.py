@@ -11,7 +11,7 @@ from actors.locator.ocr import Ocr
 from engine.geometry import Rect
 from engine.locating.lines import in_rows, joined
 from engine.notices import approvals, transcript_tail
-from engine.notices.endings import Ending, ending_of
+from engine.notices.limits_and_errors import Ending, ending_of
 from engine.notices.model import NOTICE_CHARS, Notice, Tail, TailQuery
 from engine.notices.rows import Row, echoes, text_of
 from engine.notices.transcript_tail import Before, Parts
@@ -69,7 +69,7 @@ class TranscriptReader:
             replace(row, standing=any(each.contains(row.box.centre) for each in self._standing)) for row in reading.rows
         ]
         if query.purpose == "pasted":
-            return transcript_tail.after_paste(rows, query, self._before, self._wordings)
+            return transcript_tail.after_paste(rows, query, self._wordings)
         tail = self._tail(reading, rows, query)
         if query.purpose == "baseline":
             self._baseline, self._before = reading, Before(frozenset(row.key for row in rows), self._said)
@@ -114,11 +114,7 @@ class TranscriptReader:
         wordings, before, baseline = self._wordings, self._before, self._baseline
         parts = transcript_tail.parts_of(rows, query, before, wordings)
         changed = not baseline or transcript.changed_pixels(reading.image, baseline.image) > _CARET_PX * query.scale**2
-        ending = (
-            transcript_tail.ending_in(parts, query, before, wordings, more=reading.more)
-            if changed or parts.echo
-            else None
-        )
+        ending = transcript_tail.ending_in(parts, query, wordings, more=reading.more) if changed or parts.echo else None
         notice = transcript_tail.notice_of(
             ending, transcript_tail.approval_in(parts, query, wordings), parts.after, wordings
         )

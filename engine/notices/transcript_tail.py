@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from engine.locating.matching import letters
 from engine.notices import approvals
-from engine.notices.endings import Ending, ending_of
+from engine.notices.limits_and_errors import Ending, ending_of
 from engine.notices.model import NOTICE_CHARS, Notice, Tail, TailQuery
 from engine.notices.rows import Row, echoes, is_part_of, text_of, weight
 from engine.notices.wordings import Wordings
@@ -70,7 +70,7 @@ def has_reply(parts: Parts, query: TailQuery, fewest_letters: int = _SHORTEST_RE
     return any(_may_be_reply(row, query) and weight(row.text) >= fewest_letters for row in parts.after)
 
 
-def ending_in(parts: Parts, query: TailQuery, before: Before, wordings: Wordings, *, more: bool) -> Ending | None:
+def ending_in(parts: Parts, query: TailQuery, wordings: Wordings, *, more: bool) -> Ending | None:
     """With `more`, there are rows above those that were read. A notice may read just like the last one."""
     rows = [row for row in parts.after if not (query.terminal and query.box and row.box.centre.y >= query.box.y)]
     if parts.in_box and not parts.echo:  # Nothing has gone, so no earlier notice can have come again.
@@ -98,7 +98,7 @@ def approval_in(parts: Parts, query: TailQuery, wordings: Wordings) -> Notice | 
 
 def notice_of(ending: Ending | None, asked: Notice | None, rows: Sequence[Row], wordings: Wordings) -> Notice | None:
     """A limit may come with a menu, and a cut with buttons. Whatever offers to say yes is an approval all the same."""
-    if asked and (ending is None or approvals.offers_yes(rows, wordings) or not _explains(ending, wordings)):
+    if asked and (ending is None or approvals.offers_yes(rows, wordings) or not _explains(ending)):
         return asked
     if ending is None:
         return None
@@ -129,7 +129,7 @@ def said_in(parts: Parts) -> str:
     return "".join(row.key for row in parts.after if not row.standing) or "".join(row.key for row in parts.after)
 
 
-def after_paste(rows: Sequence[Row], query: TailQuery, before: Before, wordings: Wordings) -> Tail:
+def after_paste(rows: Sequence[Row], query: TailQuery, wordings: Wordings) -> Tail:
     """Of a terminal: whether the paste shows, and on a line that takes a prompt and holds nothing else."""
     fresh = [place for place, row in enumerate(rows) if not row.standing]
     ours = [p for p in fresh if is_part_of(rows[p].text, query.prompt) or _PLACEHOLDER.search(rows[p].text)]
@@ -168,7 +168,7 @@ def _drawn(wanted: str) -> re.Pattern[str]:
     return re.compile(r"[\W_]*".join(map(re.escape, wanted)), re.IGNORECASE)
 
 
-def _explains(ending: Ending, wordings: Wordings) -> bool:
+def _explains(ending: Ending) -> bool:
     """Whether the choice on offer is the notice's own."""
     text = text_of(ending.rows)
     return ending.kind == "limit" or (

@@ -53,13 +53,13 @@ def test_a_stop_between_ready_and_the_launchers_start_calls_the_run_off(chat):
         import sys
         from pathlib import Path
         from engine.files import jobs
-        from engine.queue.events import Start, Stop
-        from tools import following, launch
+        from engine.protocol.events import Start, Stop
+        from tools.run import launch, progress
 
         def drive(link):
-            following.await_ready(link)
+            progress.await_ready(link)
             link.send(Stop())
-            following.follow(link, Start(jobs.load(Path(sys.argv[1])).job), json=True, stay=False)
+            progress.follow(link, Start(jobs.load(Path(sys.argv[1])).job), json=True, stay=False)
 
         sys.exit(launch.launch("ctrl+shift+f12", None, drive, starts=True))
     """

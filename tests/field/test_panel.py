@@ -18,6 +18,8 @@ def test_write_click_once_and_start(name, recognised, open_app, start, shot, hom
     shot(f"field/{name}-outline")
     panel.shows("target.detail", recognised)
     panel.click("start")
+    eventually(lambda: len(model.turns) > 2 and model.turns[2].ended, panel.log, limit=100)
+    shot(f"field/{name}-running")
     eventually(lambda: panel.text("state").startswith(("Idle", "Paused")), panel.log, limit=200)
     (trace,) = home.glob("traces/*.trace")
     assert trial.judge(trial.FIVE_PROMPTS, model.turns, trial.recorded(trace)).faults == {}, panel.log()

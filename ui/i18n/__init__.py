@@ -8,7 +8,7 @@ from typing import Literal, get_args
 
 from engine.loop.messages import Phase
 from engine.phrase import Phrase, Value
-from engine.protocol.commands import Finished, State, Status
+from engine.protocol.commands import Finished, State, Status, Troubles
 from engine.queue.outcomes import counted
 from ui.i18n import zh
 
@@ -47,14 +47,17 @@ class Translator:
         return known[name] if name else self("Not finished")
 
     def ending(self, finished: Finished, *, brief: bool = False) -> str:
+        return self.headline(finished.outcome, finished.troubles, brief=brief)
+
+    def headline(self, outcome: str | None, troubles: Troubles | None, *, brief: bool = False) -> str:
         """A run with a skipped, failed or doubtful message is never just "Completed"."""
-        if (troubles := finished.troubles) is None:
-            return self.outcome(finished.outcome)
+        if troubles is None:
+            return self.outcome(outcome)
         counts = [self.of(each) for each in counted(troubles)]
         if brief and len(counts) > 1:
             counts = [self("{count} to check", count=len(troubles.failed + troubles.doubtful + troubles.skipped))]
-        outcome = self("Finished") if finished.outcome == "completed" else self.outcome(finished.outcome)
-        return self("{outcome}: {counts}", outcome=outcome, counts=self(", ").join(counts))
+        shown = self("Finished") if outcome == "completed" else self.outcome(outcome)
+        return self("{outcome}: {counts}", outcome=shown, counts=self(", ").join(counts))
 
     def status(self, status: Status) -> str:
         """The state, or the interruption that holds the run."""

@@ -4,9 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
-from msgspec import structs
 
-from engine.queue.outcomes import counted
 from ui.i18n import Translator
 from ui.report import loop, messages
 from ui.report.charts import chart
@@ -62,13 +60,8 @@ def _verdict(outcome: str | None, words: Translator) -> tuple[str, str]:
 
 def _summary(summary: RunSummary, words: Translator) -> Markup:
     troubles = summary.outcomes.troubles
-    verdict, level = _verdict(summary.finished.outcome if summary.finished else None, words)
-    if troubles and summary.finished:
-        verdict = words.ending(structs.replace(summary.finished, troubles=troubles))
-    elif troubles:
-        verdict = words(
-            "{outcome}: {counts}", outcome=verdict, counts=words(", ").join(map(words.of, counted(troubles)))
-        )
+    outcome = summary.finished.outcome if summary.finished else None
+    verdict, level = words.headline(outcome, troubles), _verdict(outcome, words)[1]
     if troubles and level != "error":
         level = "error" if troubles.failed or troubles.doubtful else "warning"
     count = words("{sent} of {total} sent", sent=summary.outcomes.arrived, total=len(summary.progress.job.messages))

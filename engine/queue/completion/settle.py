@@ -11,7 +11,7 @@ from engine.queue.completion.base import CompletionRule
 from engine.queue.outgoing_text import OutgoingText
 from engine.queue.requests import Measure
 from engine.queue.run import Run
-from engine.queue.targets.checked_marks import CheckedMarks
+from engine.queue.targets.verified_marks import VerifiedMarks
 from engine.queue.watch import Watch
 from engine.queue.window_scans import ALARM_S
 
@@ -22,8 +22,8 @@ _MOVES_OF_A_REPLY = 3
 
 class Settle(CompletionRule):
     @cached_property
-    def target(self) -> CheckedMarks:
-        return CheckedMarks(self.run, self.guard, self.transcript)
+    def target(self) -> VerifiedMarks:
+        return VerifiedMarks(self.run, self.guard, self.transcript)
 
     async def wait_until_idle(self) -> None:
         if self.reply_pending:
@@ -44,7 +44,7 @@ class Settle(CompletionRule):
 
 
 class _Quiet(Watch):
-    def __init__(self, run: Run, next_in: float, target: CheckedMarks, sent: OutgoingText | None) -> None:
+    def __init__(self, run: Run, next_in: float, target: VerifiedMarks, sent: OutgoingText | None) -> None:
         super().__init__(run, next_in)
         self._target, self._sent = target, sent
         self._changed, self._moves = sent is None, 0

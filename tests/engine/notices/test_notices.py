@@ -40,7 +40,7 @@ def read(*lines, prompt=PROMPT, terminal=False, box=BOX, wordings=BUILT_IN, **st
     rows, before = rows_of(prompt, "", *lines, **styles), transcript_tail.Before()
     query = TailQuery(BOX.centre, prompt, terminal=terminal, box=box)
     parts = transcript_tail.parts_of(rows[-14:], query, before, wordings)
-    ending = transcript_tail.ending_in(parts, query, before, wordings, more=len(rows) > 14)
+    ending = transcript_tail.ending_in(parts, query, wordings, more=len(rows) > 14)
     notice = transcript_tail.notice_of(
         ending, transcript_tail.approval_in(parts, query, wordings), parts.after, wordings
     )
@@ -112,7 +112,7 @@ def test_an_old_notice_does_not_come_again_while_the_prompt_is_still_in_the_box(
     rows = rows_of("Usage limit reached", "", PROMPT)
     query, before = TailQuery(rows[-1].box.centre, PROMPT), transcript_tail.Before(frozenset([rows[0].key]))
     parts = transcript_tail.parts_of(rows, query, before, BUILT_IN)
-    assert parts.in_box and transcript_tail.ending_in(parts, query, before, BUILT_IN, more=False) is None
+    assert parts.in_box and transcript_tail.ending_in(parts, query, BUILT_IN, more=False) is None
 
 
 @pytest.mark.parametrize(("second", "alike"), [("Flux 17 is off", True), ("Yes, done", False)])
@@ -183,8 +183,8 @@ def test_words_that_were_found_one_by_one_make_one_label():
 
 def test_a_notice_above_the_prompt_is_old():
     rows, query = rows_of("Usage limit reached", "", PROMPT, "", WORK), TailQuery(BOX.centre, PROMPT)
-    parts = transcript_tail.parts_of(rows, query, before := transcript_tail.Before(), BUILT_IN)
-    assert parts.echo and transcript_tail.ending_in(parts, query, before, BUILT_IN, more=False) is None
+    parts = transcript_tail.parts_of(rows, query, transcript_tail.Before(), BUILT_IN)
+    assert parts.echo and transcript_tail.ending_in(parts, query, BUILT_IN, more=False) is None
 
 
 def test_our_continue_is_told_from_a_button_that_reads_the_same():
@@ -204,9 +204,7 @@ def test_an_error_that_no_retry_mends(words):
     [(f"> {PROMPT}", False), (f"> my own words{PROMPT}", True), (f"> {PROMPT}/zzz", True), (f"> {PROMPT}  Tab", False)],
 )
 def test_other_words_beside_a_paste_in_a_terminal(line, draft):
-    tail = transcript_tail.after_paste(
-        rows_of(line), TailQuery(BOX.centre, PROMPT, terminal=True), transcript_tail.Before(), BUILT_IN
-    )
+    tail = transcript_tail.after_paste(rows_of(line), TailQuery(BOX.centre, PROMPT, terminal=True), BUILT_IN)
     assert (tail.echo, tail.draft) == (True, draft)
 
 

@@ -21,8 +21,8 @@ from engine.queue.outgoing_text import OutgoingText
 from engine.queue.requests import Measure
 from engine.queue.run import Run
 from engine.queue.targets.base import LOOK_EVERY_S
-from engine.queue.targets.checked_marks import CheckedMarks
 from engine.queue.targets.contents import holds_a_draft
+from engine.queue.targets.verified_marks import VerifiedMarks
 from engine.queue.transcript import Transcript
 from engine.queue.wait_loop import WaitLoop
 from engine.queue.watch import Stopwatch, Watch
@@ -46,8 +46,8 @@ class Ready(CompletionRule):
         self._scans = WindowScans(run, guard, WindowReferences())
 
     @cached_property
-    def target(self) -> CheckedMarks:
-        return CheckedMarks(self.run, self.guard, self.transcript)
+    def target(self) -> VerifiedMarks:
+        return VerifiedMarks(self.run, self.guard, self.transcript)
 
     def begin(self, *, pasted: bool) -> None:
         run, idle = self.run, self.known.looks.idle

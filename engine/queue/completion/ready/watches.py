@@ -14,7 +14,7 @@ from engine.protocol.commands import Probe, ReferencesLearnt, Sample, State
 from engine.queue.outgoing_text import OutgoingText
 from engine.queue.requests import Measure
 from engine.queue.run import Run
-from engine.queue.targets.checked_marks import CheckedMarks
+from engine.queue.targets.verified_marks import VerifiedMarks
 from engine.queue.watch import Stopwatch, Watch
 from engine.queue.window_scans import ALARM_S, ONE_PLACE_ALARM_S, WindowScans
 
@@ -93,7 +93,7 @@ class Reply(_RoiWatch):
         self,
         run: Run,
         scans: WindowScans,
-        target: CheckedMarks,
+        target: VerifiedMarks,
         known: Knowledge,
         sent: OutgoingText | None,
         cooling: float,

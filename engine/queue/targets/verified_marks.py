@@ -21,7 +21,7 @@ _ATTACHED_AFTER_S = 2.0
 _BUTTON_PX = 8
 
 
-class CheckedMarks(FixedMarks):
+class VerifiedMarks(FixedMarks):
     def __init__(self, run: Run, guard: WindowGuard, transcript: Transcript) -> None:
         super().__init__(run, guard)
         self._transcript = transcript

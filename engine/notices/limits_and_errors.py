@@ -151,7 +151,7 @@ def _stands_alone(before: list[Paragraph], own: list[Row], said: list[str], word
     lead_ins = [*(row.text for row in above), *map(text_of, paragraphs(above)), *map(text_of, paragraphs(own)[:-1])]
     introduced = any(text.rstrip().endswith(":") and weight(text) > _SHORTEST_LEAD_IN for text in lead_ins)
     asked_for = all(_is_like_part_of(text, prompt) for text in said) or wordings.asking.is_in(prompt)
-    return not (introduced or asked_for or _is_listing(above, own, wordings) or _is_explained(own, wordings))
+    return not (introduced or asked_for or _is_listing(above, own) or _is_explained(own, wordings))
 
 
 def _is_like_part_of(text: str, prompt: str) -> bool:
@@ -160,7 +160,7 @@ def _is_like_part_of(text: str, prompt: str) -> bool:
     return sum(block.size for block in blocks if block.size > 3) >= 0.75 * len(own)
 
 
-def _is_listing(above: list[Row], own: list[Row], wordings: Wordings) -> bool:
+def _is_listing(above: list[Row], own: list[Row]) -> bool:
     """Code, a log, a list or a table."""
     in_table = all(len(row.labels) > 1 for row in (*above[-1:], own[0])) and bool(above)
     in_code = any(_CODE_GOES_ON.search(row.text) for row in above[-1:])
