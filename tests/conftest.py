@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 
 import pytest
@@ -19,6 +20,11 @@ def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="run the long tests at the sizes that the docs quote")
     parser.addoption("--refresh-traces", action="store_true", help="record tests/traces anew, and what they replay as")
     parser.addoption("--shots", metavar="DIR", help="save screenshots of the windows under test there")
+
+
+def pytest_configure():
+    """A shell starts a background job with Ctrl+C ignored, and the programs under test would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_runtest_setup(item):

@@ -31,7 +31,10 @@ def assert_clean(chat, product, messages):
 @pytest.mark.timeout(1800)
 @pytest.mark.parametrize(
     ("seed", "page"),
-    list(enumerate([{"hover": True, "ring": True}, {"dark": True, "threeLooks": True, "hover": True}])),
+    [
+        pytest.param(0, {"hover": True, "ring": True}, marks=pytest.mark.full),
+        (1, {"dark": True, "threeLooks": True, "hover": True}),
+    ],
     ids=["light", "dark"],
 )
 def test_a_mix_of_behaviours(chat, start, size, seed, page):
@@ -41,7 +44,11 @@ def test_a_mix_of_behaviours(chat, start, size, seed, page):
 
 @pytest.mark.parametrize(
     "page",
-    [{"clock": True, "avatar": True}, {"neverBusy": True, "stopSign": True, "stallMs": 2500}, {"neverBusy": True}],
+    [
+        pytest.param({"clock": True, "avatar": True}, marks=pytest.mark.full),
+        {"neverBusy": True, "stopSign": True, "stallMs": 2500},
+        {"neverBusy": True},
+    ],
     ids=["always moving", "a separate stop", "no sign at all"],
 )
 def test_a_box_that_drops_and_grows(chat, start, page):

@@ -52,7 +52,7 @@ def play_along(chat, product, seconds):
 
 
 @pytest.mark.timeout(1500)
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.full) for seed in (2, 3))])
 def test_chaos(chat, start, size, seed):
     chance, trials, tally = random.Random(seed), size(2, 50), collections.Counter()
     messages = [f"第 {number} 条\nof seed {seed}" for number in range(1, 4 * trials + 2)]

@@ -237,7 +237,7 @@ def test_ready_is_taught_saved_with_the_job_and_run(chat, start, shot, tmp_path,
     xdotool("key", "Return")
     panel.shows("target.state", "Practice chat")
     panel.click("teach.idle")
-    panel.shows("rule.hint", "teach the busy look")
+    panel.shows("rule.hint", "start a reply by hand")
     panel.click("teach.busy")
     panel.shows("rule.hint", "look the same")
     screen.click(chat.target.input)

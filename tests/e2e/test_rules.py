@@ -16,7 +16,7 @@ READY = {"rule": "ready", "hold_s": 0.6, "start_timeout_s": 2}
     ("seed", "page"),
     [
         pytest.param(0, {"hover": True, "ring": True}, marks=pytest.mark.full),
-        (1, {"dark": True, "threeLooks": True, "hover": True}),
+        pytest.param(1, {"dark": True, "threeLooks": True, "hover": True}, marks=pytest.mark.full),
         (2, {"threeLooks": True, "ring": True, "caret": True}),
         pytest.param(3, {"dark": True, "caret": True, "hover": True}, marks=pytest.mark.full),
     ],

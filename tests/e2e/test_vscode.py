@@ -36,6 +36,7 @@ def test_three_commands_run_in_turn_in_its_terminal(workspace, start, tmp_path, 
     assert effects == {"log": "one\n第二条\n", "before": "one\n", "count": "2\n"}
 
 
+@pytest.mark.full
 def test_its_menus_are_clicked_by_text(workspace, shot):
     with Agent() as agent:
 

@@ -12,7 +12,13 @@ CONTRACTS = "tests/windows/test_contracts.py"
 PANEL = "scale or chinese"
 # These read or write files. The rest of tests/engine is pure logic.
 ENGINE_FILES = [f"tests/engine/{name}" for name in ("files", "contract", "loop", "queue/test_screen_rules.py")]
-PURE = ["tests/ipc/test_fuzz.py", "tests/ui/panel/test_entries.py", "tests/desktop/test_macos.py"]
+PURE = [
+    "tests/ipc/test_fuzz.py",
+    "tests/ui/panel/test_entries.py",
+    "tests/desktop/test_macos.py",
+    "tests/tools/test_replay.py",
+    "tests/tools/remote/test_streaming.py",
+]
 
 
 def part(name, *arguments, without=(), dpi=96, limit_s=400, full=False):
@@ -30,7 +36,7 @@ def parts():
         part("contracts", CONTRACTS, limit_s=500),
         part("windows", "tests/windows", without=[MAIN_JOB, CONTRACTS]),
         part("desktop", "tests/desktop", without=PURE),
-        part("commands", "tests/tools"),
+        part("commands", "tests/tools", without=PURE),
         part("bus-and-files", "tests/ipc", "tests/actors", "tests/ui", *ENGINE_FILES, without=PURE),
     ]
 

@@ -5,12 +5,12 @@ import pytest
 from tests.field import trial
 from tests.field.apps import APPS
 
+ALWAYS = ("codex", "vscode")
+"""Without --full, test_panel.py sends the same prompts to llama.cpp and opencode."""
+
 
 @pytest.mark.timeout(400)
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param(name, marks=[pytest.mark.full] * (name in ("open-webui", "gradio", "aider"))) for name in APPS],
-)
+@pytest.mark.parametrize("name", [pytest.param(name, marks=[pytest.mark.full] * (name not in ALWAYS)) for name in APPS])
 def test_each_prompt_arrives_exactly_once_and_never_early(name, open_app, tmp_path):
     model, app = open_app(name, trial.five_replies(name))
     result = trial.run(model, app, tmp_path)
