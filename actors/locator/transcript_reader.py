@@ -52,7 +52,7 @@ class TranscriptReader:
         self._standing: list[Rect] = []
         """The baseline's rows that have not changed in any picture since."""
         self._seen: Pixels | None = None
-        self._said = ""
+        self._last_turn = transcript_tail.Parts()
         self._pop_up: Notice | None = None
         """It may fade away long before the wait ends."""
 
@@ -72,7 +72,7 @@ class TranscriptReader:
             return transcript_tail.after_paste(rows, query, self._wordings)
         tail = self._tail(reading, rows, query)
         if query.purpose == "baseline":
-            self._baseline, self._before = reading, Before(frozenset(row.key for row in rows), self._said)
+            self._baseline, self._before = reading, transcript_tail.before_send(rows, self._last_turn)
             self._standing, self._pop_up = [row.box for row in rows], None
         return structs.replace(tail, notice=tail.notice and _on_desktop(tail.notice, origin))
 
@@ -119,7 +119,7 @@ class TranscriptReader:
             ending, transcript_tail.approval_in(parts, query, wordings), parts.after, wordings
         )
         tail = transcript_tail.tail_of(parts, ending, _timed(notice, ending), before, more=reading.more)
-        self._said = transcript_tail.said_in(parts)
+        self._last_turn = parts
         if baseline is None:
             return structs.replace(tail, changed=True)
         elsewhere = None if query.terminal and notice else self._in_dialog(reading, baseline, query)

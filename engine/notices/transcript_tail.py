@@ -18,6 +18,8 @@ _SHORTEST_REPLY_ROW = 12
 """In letters. A shorter row may be a button that shows under the pointer."""
 _LONGEST_FOOTER, _LONGEST_ALIKE = 80, 400
 _ALIKE = 0.85
+_NUMBER = re.compile(r"[-+$€£¥]?\d[\d,.]*\s*[%元]?[.。]?")
+"""A row that is only this may be the whole answer. Other digits are taken for times and ids."""
 _PLACEHOLDER = re.compile(r"past(e|ed)\b|粘贴|\[[^\]]*\d+\s*(more\s*)?(lines?|chars?|行|字)", re.IGNORECASE)
 """What an agent shows in place of a long paste."""
 _PROMPT_SIGN = re.compile(r".*[>›»❯$#%:│┃|\])]")
@@ -30,6 +32,8 @@ class Before:
     keys: frozenset[str] = frozenset()
     said: str = ""
     """What was new then."""
+    numbers: tuple[str, ...] = ()
+    """Those that had a row to themselves in it."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,10 @@ class Parts:
     @property
     def echo(self) -> bool:
         return self.echo_bottom is not None
+
+
+def before_send(rows: Sequence[Row], last_turn: Parts) -> Before:
+    return Before(frozenset(row.key for row in rows), _said_in(last_turn), _numbers_in(last_turn))
 
 
 def parts_of(rows: Sequence[Row], query: TailQuery, before: Before, wordings: Wordings) -> Parts:
@@ -109,24 +117,34 @@ def notice_of(ending: Ending | None, asked: Notice | None, rows: Sequence[Row], 
 def tail_of(parts: Parts, ending: Ending | None, notice: Notice | None, before: Before, *, more: bool) -> Tail:
     own = [row for row in parts.new if not (ending and row in ending.rows)]
     reply = "".join(row.key for row in own if weight(row.text) >= _SHORTEST_REPLY_ROW)
-    said = said_in(parts)
-    # Two short replies may share most of their letters, in the footers that follow them.
-    nothing_new = all(difflib.get_close_matches(row.key, before.keys, 1, _ALIKE) for row in parts.new if row.key[2:])
-    alike = len(said) <= _LONGEST_ALIKE and difflib.SequenceMatcher(None, said, before.said).ratio() >= _ALIKE
     return Tail(
         notice=notice,
         echo=parts.echo,
         scrolled=more and not parts.echo and 2 * len(parts.new) > len(parts.after),
         reply=zlib.crc32(reply.encode()) if reply else 0,
-        like_last=alike and nothing_new and parts.echo,
+        like_last=parts.echo and _is_like_last(parts, before),
         in_box=parts.in_box,
-        letters=len(said),
+        letters=len(_said_in(parts)),
     )
 
 
-def said_in(parts: Parts) -> str:
+def _is_like_last(parts: Parts, before: Before) -> bool:
+    said = _said_in(parts)
+    if len(said) > _LONGEST_ALIKE or difflib.SequenceMatcher(None, said, before.said).ratio() < _ALIKE:
+        return False
+    # Two short replies may share most of their letters, in the footers that follow them.
+    return _numbers_in(parts) == before.numbers and all(
+        difflib.get_close_matches(row.key, before.keys, 1, _ALIKE) for row in parts.new if _is_text(row.key)
+    )
+
+
+def _said_in(parts: Parts) -> str:
     """All that follows the prompt, but for a footer that stays."""
     return "".join(row.key for row in parts.after if not row.standing) or "".join(row.key for row in parts.after)
+
+
+def _numbers_in(parts: Parts) -> tuple[str, ...]:
+    return tuple(found[0] for row in parts.after if (found := _NUMBER.fullmatch(row.text.lstrip("•●⏺ "))))
 
 
 def after_paste(rows: Sequence[Row], query: TailQuery, wordings: Wordings) -> Tail:
@@ -139,7 +157,7 @@ def after_paste(rows: Sequence[Row], query: TailQuery, wordings: Wordings) -> Ta
     if asked or approvals.is_yes_or_no(lead):
         return Tail(notice=asked or Notice("approval", lead[:NOTICE_CHARS]))
     trail = _trail(rows[ours[-1]], query.prompt) if ours else ""
-    return Tail(echo=bool(ours), draft=any(map(_is_typed, (_PROMPT_SIGN.sub("", lead), trail))))
+    return Tail(echo=bool(ours), draft=any(map(_is_text, (_PROMPT_SIGN.sub("", lead), trail))))
 
 
 def _lead(text: str, prompt: str) -> str | None:
@@ -159,7 +177,7 @@ def _trail(row: Row, prompt: str) -> str:
     return ends[-1][0].text[ends[-1][1] :] if len(closing) > 3 and ends else ""
 
 
-def _is_typed(text: str) -> bool:
+def _is_text(text: str) -> bool:
     """A cursor or a prompt's sign may be read as a letter or two, or as one Chinese character."""
     return weight(text) > 2 and len(letters(text)) > 1
 

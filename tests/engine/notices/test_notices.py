@@ -115,11 +115,21 @@ def test_an_old_notice_does_not_come_again_while_the_prompt_is_still_in_the_box(
     assert parts.in_box and transcript_tail.ending_in(parts, query, BUILT_IN, more=False) is None
 
 
-@pytest.mark.parametrize(("second", "alike"), [("Flux 17 is off", True), ("Yes, done", False)])
-def test_two_replies_are_alike_by_their_own_words_and_not_their_footers(second, alike):
+@pytest.mark.parametrize(
+    ("first", "second", "alike"),
+    [
+        ("Flux 3 is off", "Flux 17 is off", True),
+        ("503", "503", True),
+        ("Flux 3 is off", "Yes, done", False),
+        ("End of day.", "15%", False),
+        ("• 5050", "• 20100", False),
+        ("北京", "上海", False),
+    ],
+)
+def test_two_replies_are_alike_by_their_own_words_and_not_their_footers(first, second, alike):
     footer = "helper model in the project folder, with shortcuts and warnings to view, and more besides"
-    first = rows_of("Flux 3 is off", footer)
-    before = transcript_tail.Before(frozenset(row.key for row in first), "".join(row.key for row in first))
+    last_turn = rows_of(first, footer)
+    before = transcript_tail.before_send(last_turn, transcript_tail.Parts(last_turn))
     parts = transcript_tail.parts_of(rows_of(PROMPT, second, footer), TailQuery(BOX.centre, PROMPT), before, BUILT_IN)
     assert transcript_tail.tail_of(parts, None, None, before, more=False).like_last is alike
 
