@@ -3,7 +3,8 @@
 The replies were written with no sight of the code that reads them.
 Tune it on tests/engine/notices/replies.toml, not on these.
 
-Run: pytest -n 2 tests/bench/bench_replies.py
+Run: pytest -n 3 tests/bench/bench_replies.py -k pauses
+     pytest tests/bench/bench_replies.py -k cost
 """
 
 import json
@@ -23,7 +24,7 @@ from tests.support.product import command
 
 GROUPS = tomllib.loads(Path(__file__).with_name("ordinary_replies.toml").read_text(encoding="utf-8"))
 COMPARED = 10
-"""So many of an app's replies are shown again with interruptions off."""
+"""So many of an app's replies are shown twice, with interruptions on and off."""
 
 
 def share_of(name):
@@ -48,25 +49,40 @@ def needless_pauses(product):
     return found
 
 
+def open_with(open_app, name, turns):  # noqa: F811
+    script = [Reply(text=each["reply"], silence_before_s=0.8, stream_s=1) for each in turns]
+    return open_app(name, script, dark=list(APPS).index(name) % 2 == 1 and name != "gradio")
+
+
+def run_queue(start, model, app, prompts, trace, *, interruptions):
+    """Gives the pauses, and the times from each reply's end to the next send."""
+    before, job = len(model.turns), trace.with_suffix(".toml")
+    text = trial.job_text(prompts, app.box().centre if app.box else app.input)
+    job.write_text(f"interruptions = {json.dumps(interruptions)}\n{text}", encoding="utf-8")
+    product = start("run", job, "--no-panel", "--json", "--trace", trace)
+    paused = needless_pauses(product)
+    assert product.exit_code() == 0 and [each.rstrip() for each in model.received[before:]] == prompts, paused
+    return paused, trial.judge(prompts, model.turns[before:], trial.recorded(trace)).lags
+
+
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("name", APPS)
-def test_ordinary_replies(name, open_app, start, tmp_path, record_property):  # noqa: F811
-    turns = share_of(name)
-    unread = [{**each, "prompt": f"Once more, number {n}."} for n, each in enumerate(turns[:COMPARED])]
-    script = [Reply(text=each["reply"], silence_before_s=0.8, stream_s=1) for each in (*turns, *unread)]
-    model, app = open_app(name, script, dark=list(APPS).index(name) % 2 == 1 and name != "gradio")
-    lags = {}
-    for reads, share in ((True, turns), (False, unread)):
-        prompts, before = [each["prompt"] for each in share], len(model.turns)
-        text = trial.job_text(prompts, app.box().centre if app.box else app.input)
-        (job := tmp_path / "job.toml").write_text(f"interruptions = {json.dumps(reads)}\n{text}", encoding="utf-8")
-        product = start("run", job, "--no-panel", "--json", "--trace", trace := tmp_path / f"{reads}.trace")
-        paused = needless_pauses(product)
-        assert product.exit_code() == 0 and [each.rstrip() for each in model.received[before:]] == prompts, paused
-        lags[reads] = statistics.median(
-            trial.judge(prompts, model.turns[before:], trial.recorded(trace)).lags[: COMPARED - 1]
-        )
-        if reads:
-            record_property("Ordinary replies", (name, "Needless pauses", "; ".join(paused) or "None"))
-    record_property("Ordinary replies", (name, "End to next send, p50 in s", f"{lags[True]:.1f}"))
-    record_property("Ordinary replies", (name, "With interruptions off", f"{lags[False]:.1f}"))
+def test_needless_pauses(name, open_app, start, tmp_path, record_property):  # noqa: F811
+    model, app = open_with(open_app, name, turns := share_of(name))
+    prompts = [each["prompt"] for each in turns]
+    paused, _ = run_queue(start, model, app, prompts, tmp_path / "run.trace", interruptions=True)
+    record_property("Ordinary replies", (name, "Needless pauses", "; ".join(paused) or "None"))
+
+
+@pytest.mark.timeout(600)
+@pytest.mark.parametrize("name", APPS)
+def test_cost_of_reading(name, open_app, start, tmp_path, record_property):  # noqa: F811
+    turns = share_of(name)[:COMPARED]
+    model, app = open_with(open_app, name, turns * 2)
+    for reads, prompts in (
+        (True, [each["prompt"] for each in turns]),
+        (False, [f"Once more, number {number}." for number in range(COMPARED)]),
+    ):
+        _, lags = run_queue(start, model, app, prompts, tmp_path / f"{reads}.trace", interruptions=reads)
+        column = "Interruptions on" if reads else "Off"
+        record_property("End to next send, p50 in s", (name, column, f"{statistics.median(lags):.1f}"))
