@@ -103,7 +103,7 @@ TABLE: dict[str, str] = {
     "Done": "完成",
     "Done in {seconds}": "{seconds} 秒后完成",
     "Drag around the region to watch": "拖动框选要监视的区域",
-    "Drift": "漂移",
+    "Used a fallback": "用了备用定位",
     "During a run, leave the target window alone: do not move, resize or scroll it. The watched region must change when the reply ends.": "运行期间请勿移动、缩放或滚动目标窗口。监视区域必须是回复结束时会变化的地方。",
     "Each message is pasted there. This is a picture, so nothing is really clicked.": "每条消息都会粘贴到这里。这只是一张截图，不会真的点击。",
     "Edit": "编辑",

@@ -33,7 +33,7 @@ def render(cases: Sequence[CaseResult], words: Translator) -> str:
 
 
 def _badge(words: Translator, ok: bool, drift: bool) -> Markup:
-    text, level = (words("Drift"), "warning") if drift else (words("Passed"), "good")
+    text, level = (words("Used a fallback"), "warning") if drift else (words("Passed"), "good")
     return tag("span", text if ok else words("Failed"), class_=f"badge {level if ok else 'error'}")
 
 
