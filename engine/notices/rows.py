@@ -12,6 +12,7 @@ from engine.locating.matching import letters
 _CHINESE = re.compile(r"[\u2e80-\u9fff]")
 _ECHOED = 0.7
 """The share of a row's runs of letters that must be the prompt's. Recognition gets a letter wrong now and then."""
+_NEARLY_ALL = 0.85
 _NAME_LETTERS = 6
 """As of "You" before a prompt."""
 
@@ -71,9 +72,9 @@ def echoes(rows: Sequence[Row], prompt: str) -> list[range]:
     wanted, lines = letters(prompt), [each for each in map(letters, prompt.splitlines()) if each]
     found: list[range] = []
     for place, row in enumerate(rows):
-        seen, runs_on = letters(row.text), bool(found) and found[-1].stop == place
-        if not (seen and wanted):
+        if not ((seen := letters(row.text)) and wanted):
             continue
+        runs_on = bool(found) and found[-1].stop == place and not _is_complete(rows, found[-1], wanted)
         opens = seen == lines[0] or _is_from(seen, wanted[: len(seen) + _NAME_LETTERS])
         closes = weight(row.text) >= 12 and _is_from(seen, wanted[-len(seen) - _NAME_LETTERS :])
         is_part = seen in lines or _is_from(seen, wanted) or (runs_on and wanted.endswith(seen))
@@ -82,13 +83,25 @@ def echoes(rows: Sequence[Row], prompt: str) -> list[range]:
             found[-1] = range(found[-1].start, place + 1)
         elif opens or within or closes or _is_whole(seen, wanted):
             found.append(range(place, place + 1))
-    return _without_fragments(found, rows)
+    return _without_fragments(found, rows, wanted)
 
 
-def _without_fragments(found: list[range], rows: Sequence[Row]) -> list[range]:
-    """A reply may have a row with a word or two of the prompt, which shows far more fully above it."""
+def _is_complete(rows: Sequence[Row], stretch: range, wanted: str) -> bool:
+    """So that a one-word reply is not taken for the prompt's last word."""
+    seen = "".join(letters(rows[place].text) for place in stretch)
+    return len(seen) >= _NEARLY_ALL * len(wanted) and seen.endswith(wanted[-_NAME_LETTERS:])
+
+
+def _without_fragments(found: list[range], rows: Sequence[Row], wanted: str) -> list[range]:
+    """A reply may repeat a part of the prompt, which shows more fully above it."""
     sizes = [sum(weight(rows[place].text) for place in each) for each in found]
-    return [each for place, each in enumerate(found) if 2 * sizes[place] >= max(sizes[:place], default=0)]
+    kept, least = [], 0.0
+    for each, size in zip(found, sizes, strict=True):
+        if size >= least:
+            kept.append(each)
+            whole = min(size, weight(wanted)) * _NEARLY_ALL if _is_complete(rows, each, wanted) else 0
+            least = max(least, size / 2, whole)
+    return kept
 
 
 def is_part_of(text: str, prompt: str) -> bool:

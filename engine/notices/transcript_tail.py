@@ -154,8 +154,11 @@ def after_paste(rows: Sequence[Row], query: TailQuery, wordings: Wordings) -> Ta
     leads = [lead for place in ours if (lead := _lead(rows[place].text, query.prompt)) is not None]
     lead = leads[-1] if leads else ""
     asked = approvals.approval_in(rows[ours[-1] + 1 if ours else 0 :], wordings, terminal=True)
-    if asked or approvals.is_yes_or_no(lead):
-        return Tail(notice=asked or Notice("approval", lead[:NOTICE_CHARS]))
+    # A short paste, such as "yes", may be found in the question's own words.
+    whole_rows = [] if approvals.is_yes_or_no(query.prompt) else [rows[place].text for place in ours[-1:]]
+    question = next(filter(approvals.is_yes_or_no, (lead, *whole_rows)), "")
+    if asked or question:
+        return Tail(notice=asked or Notice("approval", question[:NOTICE_CHARS]))
     trail = _trail(rows[ours[-1]], query.prompt) if ours else ""
     return Tail(echo=bool(ours), draft=any(map(_is_text, (_PROMPT_SIGN.sub("", lead), trail))))
 

@@ -90,7 +90,7 @@ class Interruptions:
             self._stands_since = run.clock
         self._seen, notice = tail, tail.notice if tail else None
         if notice and notice.kind == "approval":
-            run.interruption_pause = run.interruption_pause or self._approval(notice)
+            run.interruption_pause = run.interruption_pause or self._approval(notice, after_send=after_send)
             return False
         if held and not (notice and notice.retrying):  # The reply goes on, and its end is yet to be seen.
             run.interruption_pause = None
@@ -144,7 +144,7 @@ class Interruptions:
 
     async def _wait_for_answer(self, notice: Notice) -> None:
         self._run.state = State.WAITING_HOLD
-        with self._run.held_up(self._approval(notice)):
+        with self._run.held_up(self._approval(notice, after_send=False)):
             while _approval_in(await self._transcript.read()):
                 await self._run.sleep(HELD_EVERY_S)
         await self._run.start_again()
@@ -158,13 +158,22 @@ class Interruptions:
             raise Noticed(notice)
         return False
 
-    def _approval(self, notice: Notice) -> InterruptionPause:
+    def _approval(self, notice: Notice, *, after_send: bool) -> InterruptionPause:
         self._run.emit(Interrupted(self._run.index, "approval", notice.text, choices=notice.choices))
-        reason = say(
-            'The chat is waiting for an answer: "{text}". Answer it there, and the run goes on. '
-            "If it needs none, choose Skip.",
-            text=notice.text,
-        )
+        if after_send:
+            reason = say(
+                'The chat is waiting for an answer: "{text}". Answer it there, and the run goes on. '
+                "If that is no question, Skip stops waiting for message {index}.",
+                text=notice.text,
+                index=self._run.index,
+            )
+        else:
+            reason = say(
+                'The chat is waiting for an answer: "{text}". Answer it there, and the run goes on. '
+                "Only if that is no question, choose Skip, which pastes message {index} there.",
+                text=notice.text,
+                index=self._run.index,
+            )
         return InterruptionPause("approval", reason)
 
     async def _hold(self, interruption_pause: InterruptionPause) -> None:

@@ -12,7 +12,7 @@ from ipc.time_format import moment
 from tools.run import control
 from ui.text_format import printable, status_json
 
-_LATCHED = "Agents' tools are refused input until `holdcue resume`."
+_LATCHED = "`holdcue tool` and `holdcue mcp` may not click or type until `holdcue resume`."
 
 
 def stop(json: bool = False, run: str | None = None) -> None:
@@ -28,7 +28,7 @@ def stop(json: bool = False, run: str | None = None) -> None:
 
 def resume(json: bool, run: str | None) -> None:
     if run is None and control.unlatch_alone():
-        _print_no_run(json, "Agents' tools may work the desktop again.", False)
+        _print_no_run(json, "`holdcue tool` and `holdcue mcp` may click and type again.", False)
     else:
         act(control.resume, json, run)
 

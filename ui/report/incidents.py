@@ -113,7 +113,7 @@ def phrase_of(notice: Interrupted) -> Phrase:
         "refusal": say('The chat refused it: "{text}"', text=notice.text),
         "blank": say("The chat showed no reply."),
         "cut": say('The reply was cut short: "{text}"', text=notice.text),
-        "approval": say('The chat asked for a person: "{text}"', text=notice.text),
+        "approval": say('The chat waited for your answer: "{text}"', text=notice.text),
         "alike": say("The reply came at once and looked like its neighbour, so it may be an error."),
     }[notice.kind]
 

@@ -176,6 +176,25 @@ def test_a_replys_last_word_is_not_taken_for_the_prompt():
     assert echoes(rows, "Explain entropy to a child of ten") == [range(1)]
 
 
+@pytest.mark.parametrize(
+    ("prompt", "reply"),
+    [
+        ("Is a whale a fish or a mammal?", "Mammal"),
+        ("Which is larger, 15 or 20?", "20"),
+        ("Fix the spelling: The weather is nice todya.", "The weather is nice today."),
+    ],
+)
+def test_nor_is_a_reply_that_repeats_its_end_though_a_second_send_is(prompt, reply):
+    assert echoes(rows_of(prompt, reply), prompt) == [range(1)]
+    assert echoes(rows_of(prompt, reply, prompt), prompt) == [range(1), range(2, 3)]
+
+
+def test_a_paste_that_stands_as_the_answer_to_a_question_is_reported_as_that():
+    line = "Run shell command? (Y)es/(N)o/(D)on't ask again [Yes]: yes"
+    tail = transcript_tail.after_paste(rows_of(line), TailQuery(BOX.centre, "yes", terminal=True), BUILT_IN)
+    assert tail.notice.kind == "approval" and tail.notice.text.startswith("Run shell command?")
+
+
 def test_an_approval_with_no_question_is_told_by_its_heading():
     notice, _ = read(
         "Permission required", "Read ../notes", "Patterns", "", "Allow once  Reject", terminal=True, box=None
