@@ -75,13 +75,15 @@ class X11Session:
     def __init__(self) -> None:
         self._bus = _Bus("SESSION")
         self._held: contextlib.ExitStack | None = None
+        self._display: Any = None
+        """Kept while awake, since each closed connection leaves 250 kB that is collected only minutes later."""
 
     @connected()
     def keep_awake(self, wanted: bool) -> None:
         if not wanted:
-            if self._held:
-                self._held.close()
-            self._held = None
+            held, self._held, self._display = self._held, None, None
+            if held:
+                held.close()
             return
         if self._held is None:
             self._held, why = contextlib.ExitStack(), "Sending queued prompts"
@@ -92,9 +94,11 @@ class X11Session:
             if answer := system.call(_LOGIN, "Inhibit", "ssss", "idle:sleep", "holdcue", why, "block"):
                 self._held.callback(answer[0].close)
             system.close()
-        with contextlib.closing(connect()) as display:  # X's own screen saver and power saving
-            display.force_screen_saver(X.ScreenSaverReset)
-            display.sync()
+        display = self._display = self._display or self._held.enter_context(contextlib.closing(connect()))
+        display.force_screen_saver(X.ScreenSaverReset)  # X's own screen saver and power saving
+        display.sync()
+        while display.pending_events():  # The server sends some to everyone.
+            display.next_event()
 
     def notify(self, title: str, text: str) -> bool:
         details: tuple[object, ...] = (
