@@ -26,6 +26,11 @@ from ui.report.run_summary import read_summary
 pytestmark = pytest.mark.timeout(7200)
 
 
+def heap_mb(process):
+    """Not USS, which takes in a library's pages as soon as no other program has that library loaded."""
+    return sum(each.anonymous for each in process.memory_maps()) / 2**20
+
+
 class Footprint(NamedTuple):
     memory: float
     handles: int
@@ -35,7 +40,7 @@ class Footprint(NamedTuple):
     @classmethod
     def of(cls, product):
         each = [
-            (process.memory_full_info().uss / 2**20, process.num_fds(), process.num_threads(), sum(process.cpu_times()))
+            (heap_mb(process), process.num_fds(), process.num_threads(), sum(process.cpu_times()))
             for process in product.processes()
         ]
         return cls(*map(sum, zip(*each, strict=True)))
@@ -49,7 +54,7 @@ def note(record_property):
     def note(row, product, most_mb):
         seen.append(now := Footprint.of(product))
         cells = (f"{now.memory:.1f} MB", now.handles, now.threads, f"{now.cpu:.0f} s")
-        for column, cell in zip(("Private memory", "Handles", "Threads", "CPU so far"), cells, strict=True):
+        for column, cell in zip(("Heap", "Handles", "Threads", "CPU so far"), cells, strict=True):
             record_property("After", (row, column, str(cell)))
         first = seen[0]
         assert now.memory - first.memory < most_mb and now.handles <= first.handles and now.threads <= first.threads, (
