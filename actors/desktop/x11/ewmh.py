@@ -45,6 +45,11 @@ class X11Windows:
 
     @connected()
     def under(self, points: Sequence[Point]) -> tuple[Window | None, ...]:
+        found = self._under(points)
+        # None may be a window that closed as we looked, as a tooltip does when the pointer moves.
+        return self._under(points) if None in found else found
+
+    def _under(self, points: Sequence[Point]) -> tuple[Window | None, ...]:
         asked = [
             self._ask(request.TranslateCoords, src_wid=self._root, dst_wid=self._root, src_x=at.x, src_y=at.y)
             for at in points
