@@ -5,8 +5,8 @@ import pytest
 from tests.field import trial
 from tests.field.apps import APPS
 
-ALWAYS = ("codex", "vscode")
-"""Without --full, test_panel.py sends the same prompts to llama.cpp and opencode."""
+ALWAYS = ("chainlit", "codex", "vscode")
+"""With llama.cpp and opencode in test_panel.py, CI sends them to two web chats, two terminal agents and VS Code."""
 
 
 @pytest.mark.timeout(400)
