@@ -24,6 +24,12 @@ def connect() -> Display:
         raise BadInput(say("The display {name} does not answer. Is its X server running?", name=name)) from None
 
 
+def discard_events(display: Display) -> None:
+    """The server sends some to everyone, and they would pile up on a connection that listens for none."""
+    while display.pending_events():
+        display.next_event()
+
+
 @contextlib.contextmanager
 def connected() -> Iterator[None]:
     """Turn a closed connection into DisplayLost. Also a decorator."""

@@ -10,7 +10,7 @@ from Xlib import X
 from Xlib.protocol import request
 from Xlib.protocol.event import ClientMessage
 
-from actors.desktop.x11.connection import connect, connected
+from actors.desktop.x11.connection import connect, connected, discard_events
 from actors.desktop.x11.ping_window import ping
 from actors.desktop.x11.session import ScreenLock
 from engine.geometry import Monitor, Point, Rect, Window
@@ -27,9 +27,7 @@ class X11Windows:
 
     @connected()
     def monitors(self) -> tuple[Monitor, ...]:
-        # Nothing here listens for events, but the server sends some to everyone.
-        while self._display.pending_events():
-            self._display.next_event()
+        discard_events(self._display)
         size = self._root.get_geometry()
         screen = Rect(0, 0, size.width, size.height)
         listed = self._root.xrandr_get_monitors().monitors if hasattr(self._root, "xrandr_get_monitors") else []

@@ -11,7 +11,7 @@ from typing import Any
 
 from Xlib import X
 
-from actors.desktop.x11.connection import connect, connected
+from actors.desktop.x11.connection import connect, connected, discard_events
 
 _ANSWER_S = 1.0
 _LOCK_EVERY_S = 0.5
@@ -97,8 +97,7 @@ class X11Session:
         display = self._display = self._display or self._held.enter_context(contextlib.closing(connect()))
         display.force_screen_saver(X.ScreenSaverReset)  # X's own screen saver and power saving
         display.sync()
-        while display.pending_events():  # The server sends some to everyone.
-            display.next_event()
+        discard_events(display)
 
     def notify(self, title: str, text: str) -> bool:
         details: tuple[object, ...] = (

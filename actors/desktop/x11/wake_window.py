@@ -11,7 +11,7 @@ from typing import Any
 import Xlib.error
 from Xlib.protocol.event import ClientMessage
 
-from actors.desktop.x11.connection import connect, connected
+from actors.desktop.x11.connection import connect, connected, discard_events
 from engine.phrase import Problem
 
 _GAPS_S = (0.1, 0.1, 0.2, 0.4)
@@ -41,8 +41,7 @@ class WindowWaker:
 
 
 def _nudge(display: Any) -> None:
-    while display.pending_events():  # The server sends some to everyone.
-        display.next_event()
+    discard_events(display)
     if not isinstance(window := display.get_input_focus().focus, int):
         message = ClientMessage(window=window, client_type=display.get_atom("_HOLDCUE_NUDGE"), data=(32, [0] * 5))
         window.send_event(message, onerror=Xlib.error.CatchError())

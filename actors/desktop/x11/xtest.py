@@ -11,7 +11,7 @@ from Xlib import XK, X
 from Xlib.ext import xtest
 from Xlib.protocol import rq
 
-from actors.desktop.x11.connection import connect, connected
+from actors.desktop.x11.connection import connect, connected, discard_events
 from actors.desktop.x11.wake_window import WindowWaker
 from engine.geometry import Point
 from engine.keys import Button, Shortcuts
@@ -96,5 +96,4 @@ class X11InputDevice:
     def _fake(self, kind: int, detail: int, x: int = 0, y: int = 0) -> None:
         xtest.fake_input(self._display, kind, detail, x=x, y=y)
         self._display.sync()
-        while self._display.pending_events():  # The server sends some to everyone.
-            self._display.next_event()
+        discard_events(self._display)
