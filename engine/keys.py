@@ -23,6 +23,8 @@ class Shortcuts:
     copy: tuple[str, ...] = ("ctrl", "insert")
     """Not Ctrl+C, which would interrupt a terminal that was taken for a chat."""
     terminal_paste: tuple[str, ...] = ("ctrl", "shift", "v")
+    select_to_start: tuple[str, ...] = ("ctrl", "shift", "home")
+    select_to_end: tuple[str, ...] = ("ctrl", "shift", "end")
 
 
 MODIFIERS = ("ctrl", "shift", "alt", "cmd")

@@ -28,9 +28,13 @@ def contents(copied: str, prompt: str) -> Contents:
     if not found or found == wanted:
         joined = "\n" in prompt.strip() and not re.search(r"[\r\n]", copied.strip())
         return "empty" if not found else "joined" if joined else "same"
-    words, wanted_words = (re.sub(r"[\W_]", "", _visible(_WORDY_MARKUP.sub("", each))) for each in (copied, prompt))
+    words, wanted_words = (re.sub(r"[\W_]", "", _visible(without_wordy_markup(each))) for each in (copied, prompt))
     rest = iter(wanted)
     return "same" if words and words == wanted_words and all(each in rest for each in found) else "other"
+
+
+def without_wordy_markup(text: str) -> str:
+    return _WORDY_MARKUP.sub("", text)
 
 
 def _visible(text: str) -> str:

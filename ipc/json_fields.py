@@ -4,11 +4,15 @@ from datetime import datetime
 
 from msgspec import structs
 
-from engine.protocol.commands import Troubles
+from engine.protocol.commands import ReplyRead, Troubles
 
 
 def iso_time(at: float) -> str:
     return datetime.fromtimestamp(at).astimezone().isoformat(timespec="seconds")
+
+
+def reply_json(reply: ReplyRead) -> dict[str, object]:
+    return {"event": "reply", "index": reply.index, "text": reply.text, "reading": reply.reading}
 
 
 def troubles_json(troubles: Troubles | None) -> dict[str, object]:

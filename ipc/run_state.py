@@ -4,10 +4,21 @@ from collections import deque
 
 from msgspec import structs
 
+from engine.job.message import Message
 from engine.loop.messages import LoopStatus
 from engine.phrase import Phrase, say
 from engine.protocol.base import BusMessage
-from engine.protocol.commands import Finished, Recommendation, Retargeted, Revised, Sample, Started, State, Status
+from engine.protocol.commands import (
+    Finished,
+    Recommendation,
+    ReplyRead,
+    Retargeted,
+    Revised,
+    Sample,
+    Started,
+    State,
+    Status,
+)
 from engine.protocol.events import Screens
 from engine.takeover import Controls
 from ipc.messages.system import Log, Permissions, Picture, Ready, Snapshot, Unfinished
@@ -15,6 +26,8 @@ from ipc.messages.tools import ToolsStatus
 
 LOG_LINES = 200
 SAMPLES = 120
+REPLIES = 20
+_REPLY_CHARS = 160
 
 
 class RunState:
@@ -37,6 +50,7 @@ class RunState:
         self.tools = snapshot.tools
         self.loop = snapshot.loop
         self.controls = snapshot.controls
+        self.replies = deque(snapshot.replies, REPLIES)
 
     @property
     def running(self) -> bool:
@@ -59,6 +73,10 @@ class RunState:
     def messages(self) -> tuple[str, ...]:
         """The queue of the run under way, or of the last one."""
         return self.started.job.messages if self.started else ()
+
+    @property
+    def queue(self) -> tuple[Message, ...]:
+        return self.started.job.queue if self.started else ()
 
     def apply(self, message: BusMessage, at: float = 0.0) -> None:
         match message:
@@ -84,6 +102,14 @@ class RunState:
                 self.started, self.finished = message, None
                 self.pictures.clear()
                 self.samples.clear()
+                self.replies.clear()
+            case ReplyRead(index, text):
+                self.replies.append(message)
+                if opening := " ".join(text[: 4 * _REPLY_CHARS].split()):  # Worded here, to keep it out of log files.
+                    opening = opening if len(opening) <= _REPLY_CHARS else f"{opening[:_REPLY_CHARS]}..."
+                    self.log.append(
+                        Log("info", "scheduler", at, say("Reply {index}: {text}", index=index, text=opening))
+                    )
             case Revised() if self.started:
                 self.started = structs.replace(self.started, job=message.applied_to(self.started.job))
             case Retargeted(target) if self.started:
@@ -122,6 +148,7 @@ class RunState:
             self.tools,
             self.loop,
             self.controls,
+            tuple(self.replies),
         )
 
 

@@ -4,6 +4,7 @@ import importlib
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Protocol, cast
 
 from actors.desktop.own_input import OwnInput
@@ -130,7 +131,12 @@ class Clipboard(Protocol):
     def read(self) -> str | None:
         """None if it holds no text, or its owner does not answer in time."""
 
+    def read_html(self) -> str | None:
+        """What a browser has copied, with its markup."""
+
     def write(self, text: str) -> None: ...
+
+    def write_files(self, paths: Sequence[Path]) -> None: ...
 
     def write_selection(self, text: str) -> None:
         """Only X11 has a primary selection."""

@@ -1,12 +1,14 @@
 """Borrowing the user's clipboard for a run, and giving it back."""
 
 import time
+from collections.abc import Sequence
+from pathlib import Path
 
 from actors.desktop import Clipboard, ClipboardItems
 from engine.phrase import Problem, say
 from ipc.logging import log
 
-_READ_BACK_S = 2.0
+_READ_BACK_S, _FILES_TAKE_S = 2.0, 0.5
 _LONGEST_READ_S = 0.7
 """If one took longer, the machine may have slept, which does not count."""
 _PASTE_TAKES_S = 1.0
@@ -17,15 +19,17 @@ class BorrowedClipboard:
     def __init__(self, clipboard: Clipboard) -> None:
         self._clipboard = clipboard
         self._ours: str | None = None
+        self._our_files: Sequence[Path] = ()
         self._theirs: str | None = None
         self._their_items: ClipboardItems = ()
         self._in_use_until = 0.0
 
     def put(self, text: str) -> None:
         """Return once the text can be read back."""
-        if (found := self._clipboard.read()) != self._ours or self._ours is None:
+        found = self._clipboard.read()
+        if not self._is_ours(found):
             self._keep(found)
-        self._ours = text
+        self._ours, self._our_files = text, ()
         if found == text:
             return
         self._clipboard.write(text)
@@ -39,6 +43,14 @@ class BorrowedClipboard:
                 raise Problem(say("The message could not be put on the clipboard. Is another program holding it?"))
             time.sleep(0.005)
 
+    def put_files(self, paths: Sequence[Path]) -> None:
+        self.put(names := "\n".join(each.name for each in paths))
+        self._clipboard.write_files(paths)
+        deadline = time.monotonic() + _FILES_TAKE_S
+        while (found := self._clipboard.read()) == names and time.monotonic() < deadline:
+            time.sleep(0.005)
+        self._ours, self._our_files = found or "", paths
+
     def put_in_selection(self, text: str) -> None:
         self._clipboard.write_selection(text)
 
@@ -49,11 +61,17 @@ class BorrowedClipboard:
     def read(self) -> str | None:
         return self._clipboard.read()
 
+    def read_html(self) -> str | None:
+        return self._clipboard.read_html()
+
     def renew(self) -> None:
         """Make sure that nothing else has been copied since `put`."""
         if self._ours is None:
             raise Problem(say("The message is no longer on the clipboard."))
-        self.put(self._ours)
+        if not self._our_files:
+            self.put(self._ours)
+        elif not self._is_ours(self._clipboard.read()):
+            self.put_files(self._our_files)
 
     def pasted(self) -> None:
         self._in_use_until = time.monotonic() + _PASTE_TAKES_S
@@ -66,7 +84,7 @@ class BorrowedClipboard:
         if self._ours is None:
             return
         time.sleep(self.in_use_for)
-        if self._clipboard.read() == self._ours:
+        if self._is_ours(self._clipboard.read()):
             if self._their_items:
                 self._clipboard.restore(self._their_items)
             elif self._theirs is None:
@@ -74,6 +92,10 @@ class BorrowedClipboard:
             else:
                 self._clipboard.write(self._theirs)
         self._ours, self._theirs, self._their_items = None, None, ()
+
+    def _is_ours(self, found: str | None) -> bool:
+        """Files may read as no text at all."""
+        return self._ours is not None and ((found or "") if self._our_files else found) == self._ours
 
     def _keep(self, text: str | None) -> None:
         items = self._clipboard.save()

@@ -1,24 +1,40 @@
 """Carrying out a queue's gesture, unless the fence, the guard or a person is in the way."""
 
 import contextlib
+import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Literal
 
 from actors import desktop
 from actors.input import held_keys
 from actors.input.clipboard import BorrowedClipboard
+from actors.input.copy_page import copy_page
 from actors.input.injector import Fenced, Injector, PointerMissed
 from actors.input.read_back import read_back
 from actors.input.user_activity import UserActivity
 from engine.geometry import Point
 from engine.guard import objection
 from engine.page_check import title_key
-from engine.pasting import Contents
 from engine.phrase import Phrase, Problem, say
-from engine.protocol.commands import Activate, Click, Copy, Gesture, Move, Paste, Press, ReadBack, WindowAdopted
+from engine.protocol.commands import (
+    Activate,
+    Click,
+    Copy,
+    CopyFiles,
+    CopyPage,
+    Gesture,
+    Move,
+    Paste,
+    Press,
+    ReadBack,
+    Scroll,
+    WindowAdopted,
+)
 from engine.protocol.events import Done, GestureFailed, Refused
 
 _ACTIVATE_LIMIT_S = 1.0
+_NOTCH_S = 0.002
 
 
 class _Refusal(Exception):
@@ -45,7 +61,7 @@ class GesturePlayer:
     def play(self, gesture: Gesture) -> Done | Refused | GestureFailed:
         self._injector.epoch, self._begun = gesture.epoch, False
         try:
-            found = self._perform(gesture)
+            done = self._perform(gesture) or Done(gesture.id)
         except Fenced:
             return Refused(gesture.id)
         except _Refusal as refusal:
@@ -55,34 +71,48 @@ class GesturePlayer:
         except Problem as problem:
             return GestureFailed(gesture.id, problem.phrase)
         self._person.step_done(gesture.step)
-        return Done(gesture.id, found)
+        return done
 
-    def _perform(self, gesture: Gesture) -> Contents | None:
+    def _perform(self, gesture: Gesture) -> Done | None:
+        """Returns the answer, if that has more to say than that it happened."""
         self._injector.check_fence()
         self._give_way(gesture)
-        if isinstance(gesture.action, Move | Click | Activate):  # Not even the pointer moves over the wrong window.
+        if isinstance(
+            gesture.action, Move | Click | Scroll | Activate
+        ):  # Not even the pointer moves over the wrong window.
             self._guard(gesture)
         match gesture.action:
             case Copy(text, selection):
                 self._clipboard.put(text)
                 if selection:
                     self._clipboard.put_in_selection(text)
+            case CopyFiles(paths) if not all(map(os.path.isfile, paths)):
+                return Done(gesture.id, "empty")
+            case CopyFiles(paths):
+                self._clipboard.put_files([*map(Path, paths)])
+            case CopyPage() as page:
+                copied = copy_page(page, self._clipboard, self._injector, lambda keys: self._press(gesture, keys))
+                return Done(gesture.id, page=copied)
             case Activate(window):
                 self._activate(window)
             case ReadBack() as asked:
-                return read_back(
+                found = read_back(
                     asked,
                     gesture.id,
                     self._clipboard,
                     self._input_device.shortcuts,
                     lambda keys: self._press(gesture, keys),
                 )
+                return Done(gesture.id, found)
             case Move(to):
                 self._move(to)
-            case Click(at):
-                button = self._input_device.button_code()
+            case Click(at, shift):
+                codes = [*[self._input_device.key_code("shift")] * shift, self._input_device.button_code()]
                 self._aim(at)
-                self._tap(gesture, [button])
+                self._tap(gesture, codes)
+            case Scroll(at, notches):
+                self._aim(at)
+                self._scroll(notches)
             case Paste(keys, terminal):
                 usual = self._input_device.shortcuts.terminal_paste if terminal else self._input_device.paste_chord
                 self._clipboard.renew()
@@ -108,6 +138,12 @@ class GesturePlayer:
         if set(found) - {start}:
             self._person.moved(self._windows.pointer())
             raise _Refusal(person="moving")
+
+    def _scroll(self, notches: int) -> None:
+        for _ in range(abs(notches)):
+            self._injector.wait(_NOTCH_S)
+            with self._injecting(1):
+                self._input_device.scroll(up=notches > 0)
 
     def _activate(self, window: int) -> None:
         if self._windows.focused() != window and not self._injector.focus(window, _ACTIVATE_LIMIT_S):
@@ -140,16 +176,21 @@ class GesturePlayer:
             raise _Refusal(person=person)
 
     def _guard(self, gesture: Gesture) -> None:
-        if not gesture.guarded:
+        if not gesture.guarded or gesture.step == "raise":
             return
         if self.adopted is None:
             raise Problem(say("The target window is not known, so nothing was clicked."))
         marked = self.adopted.window
         # A screen rule clicks elsewhere than on the marks.
         points, action = () if self.adopted.follows else self.adopted.points, gesture.action
-        if isinstance(action, Click) and action.at not in points and marked.place and marked.place.contains(action.at):
+        if (
+            isinstance(action, Click | Scroll)
+            and action.at not in points
+            and marked.place
+            and marked.place.contains(action.at)
+        ):
             points += (action.at,)
-        keys = isinstance(action, Paste | Press | ReadBack)
+        keys = isinstance(action, Paste | Press | ReadBack | CopyPage)
         sight = desktop.sight_of(self._windows, points, marked.id, focus=keys)
         if reason := objection(marked, sight):
             raise _Refusal(reason)

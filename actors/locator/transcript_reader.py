@@ -23,7 +23,7 @@ from engine.pixels.measures import Pixels
 from engine.pixels.text_lines import lines_in
 from engine.pixels.view import View
 
-_MOST_ROWS = 14
+_MOST_ROWS, _MOST_REPLY_ROWS = 14, 100
 _ROWS_AFTER_PASTE = 8
 _CARET_PX = 150
 _SPINNER_PX = 2500
@@ -60,6 +60,8 @@ class TranscriptReader:
         image, origin = view.in_points().bgra, view.bounds
         box = query.box and query.box.moved(-origin.x, -origin.y)
         query = structs.replace(query, at=query.at.moved(-origin.x, -origin.y), box=box)
+        if query.purpose == "reply":
+            return self._reply(image, query)
         seen, self._seen = self._seen, image
         self._standing = [each for each in self._standing if self._is_as_before(image, each)]
         if query.purpose == "poll" and not self._is_worth_reading(image, seen, query.scale):
@@ -75,6 +77,14 @@ class TranscriptReader:
             self._baseline, self._before = reading, transcript_tail.before_send(rows, self._last_turn)
             self._standing, self._pop_up = [row.box for row in rows], None
         return structs.replace(tail, notice=tail.notice and _on_desktop(tail.notice, origin))
+
+    def _reply(self, image: Pixels, query: TailQuery) -> Tail:
+        column = transcript.column_of(image, query.at, query.box, query.scale, terminal=query.terminal)
+        rows = self._rows(image, column, _MOST_REPLY_ROWS, query.scale)[0]
+        standing = [each for each in self._standing if self._is_as_before(image, each)]
+        rows = [replace(row, standing=any(each.contains(row.box.centre) for each in standing)) for row in rows]
+        parts = transcript_tail.parts_of(rows, query, self._before, self._wordings)
+        return Tail(echo=parts.echo, text=transcript_tail.reply_text(parts, query, has_baseline=bool(self._baseline)))
 
     def _is_as_before(self, image: Pixels, place: Rect) -> bool:
         return self._baseline is not None and _is_same(image, self._baseline.image, place)

@@ -4,6 +4,7 @@ import contextlib
 import secrets
 import time
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 
 from msgspec import structs
@@ -28,6 +29,7 @@ from ipc import discovery, logging, pending_launches
 from ipc.bus.fence import Fence
 from ipc.bus.hub import Hub
 from ipc.bus.routes import ROUTES, Role
+from ipc.job_checks import check_job, start_time
 from ipc.logging.file import LogFile
 from ipc.messages.system import (
     AskPermission,
@@ -132,23 +134,33 @@ class Supervisor:
         return self._failure
 
     def _amend(self, message: BusMessage) -> BusMessage:
-        return structs.replace(message, troubles=self._recorder.troubles) if isinstance(message, Finished) else message
+        match message:
+            case Finished():
+                return structs.replace(message, troubles=self._recorder.troubles)
+            case Start(job, continuation=continuation) if not (continuation and continuation.has_begun):
+                with contextlib.suppress(BadInput):  # It is refused next.
+                    return structs.replace(message, at=start_time(job.start_at, datetime.now()))
+        return message
 
     def _admit(self, envelope: Envelope) -> bool:
-        if isinstance(envelope.message, Start) and (refusal := self._why_not_start()):
+        if isinstance(envelope.message, Start) and (refusal := self._why_not_start(envelope.message)):
             self.hub.post(Rejected(envelope.seq, refusal))
             return False
         if self._takeover.is_persons(envelope.message):
             return self._recorder.admit(without_text(envelope))
         return self._takeover.admit(envelope) and self._input_lease.admit(envelope) and self._recorder.admit(envelope)
 
-    def _why_not_start(self) -> Phrase | None:
+    def _why_not_start(self, start: Start) -> Phrase | None:
         if self._processes.has(Role.AGENT):
             return say("This holdcue is for a dev loop. Start another for a queue.")
         if not self._watchdog.ready or self._quitting:
             return say("holdcue is not ready. Try again in a moment.")
         if missing := desktop.current().missing_permissions():
             return desktop.how_to_grant(missing)
+        try:
+            check_job(start.job, start.continuation.first if start.continuation else 1)
+        except BadInput as problem:
+            return problem.phrase
         return None
 
     def _observe(self, envelope: Envelope) -> None:

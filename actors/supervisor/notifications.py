@@ -16,9 +16,9 @@ from engine.files.text import reason_of
 from engine.loop.messages import LoopStatus
 from engine.phrase import Phrase, say
 from engine.protocol.base import BusMessage
-from engine.protocol.commands import Finished, Status
+from engine.protocol.commands import Finished, ReplyRead, Status
 from engine.queue.outcomes import counted, listed
-from ipc.json_fields import iso_time, troubles_json
+from ipc.json_fields import iso_time, reply_json, troubles_json
 from ipc.logging import log, logger
 from ipc.run_state import RunState
 from ipc.time_format import moment
@@ -61,6 +61,8 @@ class Notifier:
                     self._told = (reason, time.monotonic())
                     until = [say("It goes on at {time}.", time=moment(when)) for when in [message.resumes_at] if when]
                     self._tell(_pause_title(message), reason, *until, event="paused", **_why_paused(message))
+            case ReplyRead() if (started := self._run_state.started) and started.job.on_event:
+                self._tell(None, None, **reply_json(message))
             case Finished(outcome, reason) | LoopStatus(outcome=outcome, reason=reason) if outcome:
                 title = {
                     "completed": say("holdcue has finished"),
@@ -82,7 +84,7 @@ class Notifier:
 
     def _tell(self, title: Phrase | None, reason: Phrase | None, *more: Phrase, **details: object) -> None:
         run_state, status = self._run_state, self._run_state.status
-        event = details | {"run": run_state.run, "index": status.index, "total": status.total}
+        event = details | {"run": run_state.run, "index": details.get("index", status.index), "total": status.total}
         event |= {"reason": str(reason)} if reason else {}
         text = reason or say("Message {index} of {total}", index=status.index, total=status.total)
         if run_state.loop and not reason:

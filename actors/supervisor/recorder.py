@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from actors.supervisor.replies_writer import RepliesWriter
 from engine.phrase import Phrase, Problem, say
 from engine.protocol.base import BusMessage
 from engine.protocol.commands import (
@@ -46,6 +47,7 @@ class Recorder:
         self._run, self._options, self._post = run, options, post
         self._copy = options.copy
         self._trace: RunTrace | None = None
+        self._replies: RepliesWriter | None = None
         self._calls = CallTrace(run)
         self._screens: Envelope | None = None
         self._picture: Picture | None = None
@@ -99,6 +101,9 @@ class Recorder:
 
     def _close_run(self) -> None:
         trace, self._trace = self._trace, None
+        if replies := self._replies:
+            self._replies = None
+            replies.close()
         if trace and self._start is not None:
             trace.take_back()
         elif trace:
@@ -161,10 +166,15 @@ class Recorder:
         """Close the trace once the run is over and its last gesture has been answered, or never will be."""
         restarted = envelope.sender if isinstance(envelope.message, Hello) else None
         match envelope.message:
-            case Started():
+            case Started(job):
                 self._start = None
+                self._replies = RepliesWriter(trace, job.replies_file) if job.replies_file else None
+            case WaitEnded() if self._replies:
+                self._replies.update()
             case Finished():
                 self._finished = True
+                if self._replies:  # Whoever hears of the end may read the file at once.
+                    self._replies.flush()
             case Photograph():
                 self._pictures_due += 1
             case WindowPicture():

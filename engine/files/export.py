@@ -1,17 +1,15 @@
 """Writing a job, or only its messages, in the format that a file's name asks for."""
 
-import csv
-import io
 import json
 
 from engine.files import jobs
-from engine.files.prompts import ESCAPED_HEADING, parse_prompts
-from engine.files.text import decode
+from engine.files.prompts import ESCAPED_HEADING, ReadOptions, parse_prompts
+from engine.files.tables import as_text, write_csv
+from engine.job.message import PLAIN
 from engine.job.model import Job
 from engine.phrase import BadInput, say
 
 SUFFIXES = (".toml", ".md", ".txt", ".json", ".jsonl", ".csv", ".tsv")
-_FORMULA_STARTS = ("=", "+", "-", "@", "'")
 
 
 def export(job: Job, suffix: str) -> bytes:
@@ -31,7 +29,10 @@ def export(job: Job, suffix: str) -> bytes:
         case _:
             raise BadInput(say("End the name in one of: {suffixes}.", suffixes=" ".join(SUFFIXES)))
     data = text.encode()
-    read_back = parse_prompts(decode(data).content, suffix).messages
+    for index, each in enumerate(job.queue, 1):
+        if each.changed(row=()).details != PLAIN:
+            raise BadInput(say("Message {index} has options that only a job file keeps. Use .toml.", index=index))
+    read_back = parse_prompts(data, suffix, ReadOptions()).messages
     for index, message in enumerate(messages, 1):
         if read_back[index - 1 : index] != (message,):
             raise BadInput(
@@ -41,8 +42,7 @@ def export(job: Job, suffix: str) -> bytes:
 
 
 def _table(messages: tuple[str, ...], separator: str) -> str:
-    cells = [f"'{each}" if each.lstrip().startswith(_FORMULA_STARTS) or each[:1] == "\t" else each for each in messages]
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL)
-    writer.writerows([cell] for cell in ("prompt" if tuple(cells) == messages else ESCAPED_HEADING, *cells))
-    return f"\ufeff{text.getvalue()}"  # Without the mark, Excel garbles Chinese.
+    cells = [f"'{each}" if each.lstrip().startswith("'") else as_text(each) for each in messages]
+    return write_csv(
+        ([cell] for cell in ("prompt" if tuple(cells) == messages else ESCAPED_HEADING, *cells)), separator
+    )

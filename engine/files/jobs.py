@@ -7,23 +7,30 @@ from typing import Any
 
 import msgspec
 import tomli_w
+from msgspec import structs
 
 from engine.files import validation
 from engine.files.command_line import arguments_of
-from engine.files.prompts import Split, read_prompts
+from engine.files.job_messages import Sources, beside, fill_rows, read_messages, read_template, written_form
+from engine.files.prompts import ReadOptions, read_prompts
 from engine.files.text import read_text
 from engine.job.model import Hold, Job, Timing, check_marks, sendable
+from engine.job.new_chat import NewChat, check_new_chat
 from engine.job.screen_rule import ScreenRule, check_rules
 from engine.job.target import Target, check_shape
 from engine.phrase import BadInput, Phrase, say
 
 VERSION = 1
 _TOP_KEYS = ("guard", "drift", "on_event", "interruptions", "pictures")
-
-
-class _JobFile(Job, frozen=True):
-    version: int = VERSION
-    messages_file: str | None = None
+_SETTINGS = {each.name: each for each in structs.fields(Job) if each.name not in ("messages", "details")}
+_OPTIONAL = ("columns", "keep_replies", "replies_file", "start_at", "rules")
+"""Left out when empty, so that they can be added to the file."""
+_AS_IT_COMES = ReadOptions()
+_JobFile = msgspec.defstruct(
+    "_JobFile",
+    [("version", int, VERSION), *((each.name, each.type, each.default) for each in _SETTINGS.values())],
+    bases=(Sources,),
+)
 
 
 @dataclass(frozen=True)
@@ -36,38 +43,41 @@ def is_job_file(path: Path) -> bool:
     return path.suffix.lower() == ".toml"
 
 
-def load(path: Path, *, encoding: str | None = None, split: Split = "dashes") -> Loaded:
-    """Read a job file, or a prompt file as a job with no target."""
+def load(path: Path, options: ReadOptions = _AS_IT_COMES, rows_file: Path | None = None) -> Loaded:
+    """Read a job file, or as a job with no target a prompt file. With `rows_file`, that is a template."""
     if not is_job_file(path):
-        prompts = read_prompts(path, encoding=encoding, split=split)
-        return Loaded(Job(prompts.messages), prompts.notes)
+        prompts = (
+            fill_rows(read_template(path, options), rows_file, options) if rows_file else read_prompts(path, options)
+        )
+        return Loaded(Job(columns=prompts.columns).with_queue(prompts.queue), prompts.notes)
     try:
-        text = read_text(path, encoding)
+        text = read_text(path, options.encoding)
         file, own_notes = _parse(text.content)
-        messages, notes = file.messages, text.notes
-        if file.messages_file is not None:
-            if messages:
-                raise BadInput(say("It has both messages and messages_file. Keep one of them."))
-            listed = path.parent / Path(file.messages_file.replace("\\", "/")).expanduser()
-            prompts = read_prompts(listed, encoding=encoding, split=split)
-            messages, notes = prompts.messages, notes + prompts.notes
+        sources = Sources(*(getattr(file, name) for name in Sources.__struct_fields__))
+        sources = structs.replace(sources, rows_file=str(rows_file.absolute())) if rows_file else sources
+        prompts = read_messages(sources, path.parent, options)
+        sendable(prompts.messages)
         if file.target is not None:
             check_shape(file.target)
+        if file.new_chat is not None:
+            check_new_chat(file.new_chat)
         check_rules(file.rules)
-        fields: dict[str, Any] = {name: getattr(file, name) for name in Job.__struct_fields__}
-        fields["messages"] = sendable(messages)
-        check_marks(job := Job(**fields))
-        return Loaded(job, notes + own_notes)
+        fields: dict[str, Any] = {name: getattr(file, name) for name in _SETTINGS}
+        fields["columns"] = prompts.columns or file.columns
+        fields["replies_file"] = file.replies_file and str(beside(path.parent, file.replies_file))
+        check_marks(job := Job(**fields).with_queue(each for each in prompts.queue if each.text.strip()))
+        return Loaded(job, text.notes + prompts.notes + own_notes)
     except BadInput as problem:
         raise problem.about(path) from None
 
 
 def dumps(job: Job) -> str:
     document = {"version": VERSION, **_without_none(msgspec.to_builtins(job))}
+    document["messages"] = [written_form(each) for each in job.queue]
+    for key in ("details", *(key for key in _OPTIONAL if not getattr(job, key))):
+        del document[key]
     if job.target and job.target.roi is None and not job.rule.finds_box:  # With them the file would be refused.
         del document["target"]
-    if not job.rules:  # Or a [[rules]] could not be added to the file.
-        del document["rules"]
     # tomli-w drops the carriage returns of a multi-line string, so such messages keep their escapes.
     return tomli_w.dumps(document, multiline_strings=not any("\r" in message for message in job.messages))
 
@@ -77,7 +87,7 @@ def _without_none(table: dict[str, Any]) -> dict[str, Any]:
     return {k: _without_none(v) if isinstance(v, dict) else v for k, v in table.items() if v is not None}
 
 
-def _parse(content: str) -> tuple[_JobFile, tuple[Phrase, ...]]:
+def _parse(content: str) -> tuple[Any, tuple[Phrase, ...]]:
     document = validation.read_toml(content, VERSION)
     notes = [
         say(
@@ -87,6 +97,8 @@ def _parse(content: str) -> tuple[_JobFile, tuple[Phrase, ...]]:
         for key in _move_to_top(document)
     ]
     _split_command(document)
+    # TOML has times and dates of its own, for whoever leaves out the quotes.
+    document |= {key: str(value) for key, value in document.items() if key.lower() == "start_at"}
     file = validation.parse(document, _JobFile, table="table", misplaced=_misplaced)
     if not any(key.lower() == "rule" for name in document if name.lower() == "hold" for key in document[name]):
         notes.append(say('It names no rule, so it runs under change. We recommend rule = "auto" under [hold].'))
@@ -115,7 +127,13 @@ def _misplaced(path: str) -> Phrase | None:
     key = path.rpartition(".")[2]
     if key.lower() in _JobFile.__struct_fields__:
         return say("The key {key} belongs at the top of the file, above every [table].", key=key)
-    for home, kind in (("timing", Timing), ("hold", Hold), ("target", Target), ("[rules]", ScreenRule)):
+    for home, kind in (
+        ("timing", Timing),
+        ("hold", Hold),
+        ("target", Target),
+        ("[rules]", ScreenRule),
+        ("new_chat", NewChat),
+    ):
         if key.lower() in kind.__struct_fields__:
             return say("The key {key} belongs under [{table}].", key=path, table=home)
     return None

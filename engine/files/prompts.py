@@ -1,124 +1,159 @@
-"""Prompt files: text and Markdown, JSON, JSON Lines, CSV and TSV."""
+"""Prompt files, and the tables that a template is filled from. A file's name says which format it is in."""
 
-import json
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
 
-from engine.files.tables import read_column
-from engine.files.text import check_values, read_text, unify_line_ends
-from engine.job.model import sendable
+from engine.files import markdown, records
+from engine.files.markdown import Split
+from engine.files.tables import Row, Table, read_csv
+from engine.files.text import check_values, decode, read_bytes
+from engine.job import template
+from engine.job.message import Details, Message, from_template
+from engine.job.model import MAX_TOTAL_CHARS, sendable
 from engine.phrase import BadInput, Phrase, say
-
-Split = Literal["dashes", "lines"]
-"""How a text file divides into messages: at lines of `---`, or at every line."""
 
 ESCAPED_HEADING = "prompt (escaped)"
 """Under it, a leading apostrophe only keeps a spreadsheet from running the cell as a formula."""
-FIELDS = ("prompt", "message", "text")
-_COLUMNS = (*FIELDS, *(f"{name}s" for name in FIELDS), "提示词", "消息", "文本", ESCAPED_HEADING)
-_SEPARATORS = {".csv": ",;\t|", ".tsv": "\t,;|"} | dict.fromkeys((".json", ".jsonl", ".ndjson"), ",[{")
-_FENCE = re.compile(r"\s*(?P<mark>`{3,}(?=[^`]*$)|~{3,})(?P<info>.*)")
-_RULE = re.compile(r" {0,3}---\s*")
+_FIELDS = ("prompt", "message", "text")
+_HEADINGS = (*_FIELDS, *(f"{name}s" for name in _FIELDS), "提示词", "消息", "文本", ESCAPED_HEADING)
+_JSON, _YAML, _WORKBOOKS = (".json", ".jsonl", ".ndjson"), (".yaml", ".yml"), (".xlsx", ".xlsm")
+_SEPARATORS = {".csv": ",;\t|", ".tsv": "\t,;|"}
+SHEET_SUFFIXES = (*_SEPARATORS, *_WORKBOOKS)
+TABLE_SUFFIXES = (*SHEET_SUFFIXES, *_JSON, *_YAML)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    encoding: str | None = None
+    split: Split = "dashes"
+    column: str | None = None
+    sheet: str | None = None
 
 
 @dataclass(frozen=True)
 class Prompts:
-    messages: tuple[str, ...]
+    queue: tuple[Message, ...]
     notes: tuple[Phrase, ...] = ()
-    """What was guessed, for the user to check."""
+    """What was guessed or left out, for the user to check."""
+    columns: Row = ()
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        return tuple(each.text for each in self.queue)
 
 
-def read_prompts(path: Path, *, encoding: str | None = None, split: Split = "dashes") -> Prompts:
+def read_prompts(path: Path, options: ReadOptions) -> Prompts:
     try:
-        text = read_text(path, encoding)
-        found = parse_prompts(text.content, path.suffix, split)
-        return Prompts(sendable(found.messages), text.notes + found.notes)
+        return parse_prompts(read_bytes(path), path.suffix, options)
     except BadInput as problem:
         raise problem.about(path) from None
 
 
-def parse_prompts(content: str, suffix: str, split: Split = "dashes") -> Prompts:
-    if "json" in suffix.lower() and (fenced := re.fullmatch(r"\s*```\w*(\n.*)```\s*", content, re.DOTALL)):
-        content = fenced[1]  # As copied from a chat
-    check_values(content, _SEPARATORS.get(suffix.lower(), ""))
-    match suffix.lower():
-        case ".json" | ".jsonl" | ".ndjson" if suffix.lower() == ".json" or content.lstrip().startswith("["):
-            return Prompts(_from_json(content))
-        case ".jsonl" | ".ndjson":
-            lines = enumerate(content.split("\n"), 1)
-            return Prompts(tuple(_message_of(_load(line, n), n) for n, line in lines if line.strip()))
-        case ".csv" | ".tsv":
-            return _from_table(content, _SEPARATORS[suffix.lower()])
-        case _ if split == "lines":
-            return Prompts(tuple(line for line in content.split("\n") if not _RULE.fullmatch(line)))
-        case _:
-            return _from_text(content)
+def parse_prompts(data: bytes, suffix: str, options: ReadOptions) -> Prompts:
+    if (suffix := suffix.lower()) in (*SHEET_SUFFIXES, ".xls", ".ods") or options.column is not None:
+        names = _HEADINGS if options.column is None else (options.column,)
+        return from_column(_table(data, suffix, options, names), options.column)
+    content, notes = _text(data, suffix, options)
+    if suffix in (*_JSON, *_YAML):
+        finder = records.PromptFinder(_FIELDS)
+        columns, rows = finder.rows(_records(content, suffix))
+        found = _with_rows(columns, rows, [at for at, name in enumerate(columns) if template.key_of(name) in _FIELDS])
+        return _checked(replace(found, notes=(*notes, *finder.notes.values())))
+    messages, more = markdown.divide(content, options.split, markdown=suffix in (".md", ".markdown"))
+    return _checked(Prompts(tuple(map(Message, messages)), notes + more))
 
 
-def _from_text(content: str) -> Prompts:
-    parts: list[list[str]] = [[]]
-    fence, opened_at = "", 0
-    for number, line in enumerate(content.split("\n"), 1):
-        if not fence and _RULE.fullmatch(line):
-            parts.append([])
-            continue
-        parts[-1].append(line)
-        if found := _FENCE.match(line):
-            if not fence:
-                fence, opened_at = found["mark"], number
-            elif found["mark"].startswith(fence) and not found["info"].strip():
-                fence = ""
-    messages = tuple(_without_blank_ends(part) for part in parts)
-    notes = []
-    if fence:
-        notes.append(
-            say("The code fence on line {line} is never closed, so no --- after it separates.", line=opened_at)
-        )
-    if len(parts) == 1 and "\n" in messages[0]:
-        notes.append(say("No line of --- was found, so this is one message. For one per line, use --split lines."))
-    return Prompts(messages, tuple(notes))
-
-
-def _without_blank_ends(lines: list[str]) -> str:
-    filled = [number for number, line in enumerate(lines) if line.strip()]
-    return "\n".join(lines[filled[0] : filled[-1] + 1]) if filled else ""
-
-
-def _load(content: str, first_line: int = 1) -> object:
+def read_table(path: Path, options: ReadOptions, headings: Sequence[str] = _HEADINGS) -> Table:
     try:
-        return json.loads(content)
-    except json.JSONDecodeError as error:
-        line = first_line + error.lineno - 1
-        raise BadInput(say("Line {line} is not valid JSON: {reason}.", line=line, reason=error.msg)) from None
-    except (RecursionError, ValueError):
-        raise BadInput(say("The file is nested too deeply, or holds a number that is too long.")) from None
+        return _table(read_bytes(path), path.suffix.lower(), options, headings)
+    except BadInput as problem:
+        raise problem.about(path) from None
 
 
-def _from_json(content: str) -> tuple[str, ...]:
-    document = _load(content)
-    if isinstance(document, dict):
-        lists = [value for key, value in document.items() if key.lower() in _COLUMNS and isinstance(value, list)]
-        document = lists[0] if len(lists) == 1 else document
-    items = document if isinstance(document, list) else [document]
-    return tuple(_message_of(item, number) for number, item in enumerate(items, 1))
+def prompt_column(table: Table) -> int | None:
+    return table.place_of(_HEADINGS)
 
 
-def _message_of(item: object, number: int) -> str:
-    if isinstance(item, dict):
-        fields = {key.strip().lower(): value for key, value in item.items()}
-        item = next((fields[name] for name in FIELDS if name in fields), None)
-    if not isinstance(item, str):
+def from_column(table: Table, name: str | None) -> Prompts:
+    """With no name, the column that is headed as prompts are, or else the only one."""
+    if (place := prompt_column(table) if name is None else table.place_of([name])) is None:
+        return _from_only_column(table, name)
+    escaped = "'" * (template.key_of(table.columns[place]) == ESCAPED_HEADING)
+    found = _with_rows(table.columns, ((row[place].removeprefix(escaped), row) for row in table.rows), [place])
+    return _checked(replace(found, notes=table.notes))
+
+
+def from_rows(text: str, table: Table) -> Prompts:
+    """One prompt for each row."""
+    fill, names, queue, size = template.over_columns(text, table.columns), template.names_in(text), [], 0
+    for row in table.rows:
+        queue.append(from_template(fill(row), Details(row=row)))
+        if (size := size + len(queue[-1].text)) > MAX_TOTAL_CHARS:
+            break
+    places = [place for name in names if (place := table.place_of([name])) is not None]
+    notes = list(table.notes)
+    if not places:
+        notes.append(say("The template has no column in it, so every row gives the same message."))
+    if gaps := sum(any(not row[place].strip() for place in places) for row in table.rows):
+        notes.append(say("Rows in which a cell of the template is empty: {count}.", count=gaps))
+    return _checked(Prompts(tuple(queue), tuple(notes), table.columns))
+
+
+def _table(data: bytes, suffix: str, options: ReadOptions, headings: Sequence[str]) -> Table:
+    if suffix in _WORKBOOKS:
+        from engine.files.workbook import read_workbook  # Its library would slow every start.
+
+        return read_workbook(data, headings, options.sheet)
+    if suffix not in TABLE_SUFFIXES:
+        raise BadInput(say("holdcue reads a table only from: {suffixes}.", suffixes=" ".join(TABLE_SUFFIXES)))
+    content, notes = _text(data, suffix, options)
+    if suffix in _SEPARATORS:
+        return replace(read_csv(content, _SEPARATORS[suffix], headings), notes=notes)
+    return replace(records.as_table(_records(content, suffix)), notes=notes)
+
+
+def _text(data: bytes, suffix: str, options: ReadOptions) -> tuple[str, tuple[Phrase, ...]]:
+    content = (text := decode(data, options.encoding)).content
+    if suffix in TABLE_SUFFIXES and (fenced := re.fullmatch(r"\s*```\w*\n(.*)```\s*", content, re.DOTALL)):
+        content = fenced[1]  # As copied from a chat
+    check_values(content, ",[{" if suffix in _JSON else _SEPARATORS.get(suffix, ""))
+    return content, text.notes
+
+
+def _records(content: str, suffix: str) -> records.Records:
+    names = (*_HEADINGS, "data", "rows", "items", "questions")
+    if suffix in _YAML:
+        return records.read_yaml(content, names)
+    return records.read_json(content, lines=suffix != ".json", names=names)
+
+
+def _from_only_column(table: Table, name: str | None) -> Prompts:
+    columns = template.listed(table.columns)
+    if name is not None:
+        raise BadInput(say("There is no column {name}. The columns are: {columns}.", name=name, columns=columns))
+    if len(table.columns) > 1:
         raise BadInput(
-            say("Item {number} is not a string, nor an object with a prompt, message or text.", number=number)
+            say(
+                "There are several columns, and none is headed prompt, message or text. "
+                "Choose one with --column: {columns}.",
+                columns=columns,
+            )
         )
-    return unify_line_ends(item)
-
-
-def _from_table(content: str, separators: str) -> Prompts:
-    column = read_column(content, separators, _COLUMNS)
     note = say("No heading prompt, message or text was found, so every row is a message, the first one too.")
-    if column.heading == ESCAPED_HEADING:
-        return Prompts(tuple(cell.removeprefix("'") for cell in column.cells))
-    return Prompts(column.cells, () if column.heading else (note,))
+    cells = (cell for row in (table.columns, *table.rows) for cell in row)
+    return _checked(Prompts(tuple(map(Message, cells)), (*table.notes, note)))
+
+
+def _with_rows(columns: Row, prompts: Iterable[tuple[str, Row]], own: Sequence[int]) -> Prompts:
+    """Each prompt keeps its row, but for the `own` columns that it came from."""
+    if not (kept := [at for at in range(len(columns)) if at not in own]):
+        return Prompts(tuple(Message(text) for text, _ in prompts))
+    queue = tuple(Message(text, Details(row=tuple(row[at] for at in kept))) for text, row in prompts)
+    return Prompts(queue, columns=tuple(columns[at] for at in kept))
+
+
+def _checked(prompts: Prompts) -> Prompts:
+    sendable(prompts.messages)
+    return replace(prompts, queue=tuple(each for each in prompts.queue if each.text.strip()))

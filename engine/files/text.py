@@ -23,6 +23,10 @@ class Text:
 
 
 def read_text(path: Path, encoding: str | None = None) -> Text:
+    return decode(read_bytes(path), encoding)
+
+
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_MB * 2**20 + 1)
@@ -30,7 +34,7 @@ def read_text(path: Path, encoding: str | None = None) -> Text:
         raise BadInput(unreadable(error)) from None
     if len(data) > MAX_FILE_MB * 2**20:
         raise BadInput(say("The file is over the limit of {limit} MB.", limit=MAX_FILE_MB))
-    return decode(data, encoding)
+    return data
 
 
 def check_values(content: str, separators: str = "") -> None:

@@ -6,6 +6,8 @@ from typing import Annotated
 from msgspec import Meta, Struct, structs
 
 from engine.job.completion_rules import COMPLETION_RULES, RuleName, RuleSpec
+from engine.job.message import PLAIN, Details, Message, paired, parted
+from engine.job.new_chat import NewChat
 from engine.job.reference_images import ReferenceImages
 from engine.job.screen_rule import MOST_RULES, ScreenRule
 from engine.job.target import Target
@@ -28,6 +30,9 @@ class Timing(Struct, frozen=True):
     countdown_s: Seconds = 2.0
     cool_s: Seconds = 1.0
     sample_hz: Annotated[float, Meta(ge=0.01, le=240)] = 1.0
+    gap_s: Seconds = 0.0
+    """From the end of one reply to the next message."""
+    per_hour: Annotated[int, Meta(ge=1, le=3600)] | None = None
 
 
 class Hold(Struct, frozen=True):
@@ -58,6 +63,37 @@ class Job(Struct, frozen=True):
     """Limits, errors and approvals are recognised, under every rule but `change`."""
     pictures: bool = True
     """The trace gets a picture of the window as each reply ends."""
+    details: tuple[Details, ...] = ()
+    """One for each message, or none at all. `queue` has the two together."""
+    columns: tuple[str, ...] = ()
+    """Those of the table that the messages came from."""
+    keep_replies: bool = False
+    replies_file: Annotated[str, Meta(max_length=4096)] = ""
+    """A whole path."""
+    start_at: Annotated[str, Meta(max_length=40)] = ""
+    """A time of day, or a date and time."""
+    new_chat: NewChat | None = None
+
+    @property
+    def queue(self) -> tuple[Message, ...]:
+        return paired(self.messages, self.details)
+
+    @property
+    def keeps_replies(self) -> bool:
+        """All of them. One that `until` or a template needs is read in any case."""
+        return bool(self.replies_file) or (self.keep_replies and self.rule.checks_chat)
+
+    def reads_reply(self, index: int) -> bool:
+        is_used = index < len(self.messages) and self.message(index + 1).details.is_template
+        return self.keeps_replies or is_used or bool(self.message(index).details.until)
+
+    def message(self, index: int) -> Message:
+        has_details = len(self.details) == len(self.messages)
+        return Message(self.messages[index - 1], self.details[index - 1] if has_details else PLAIN)
+
+    def with_queue(self, queue: Iterable[Message]) -> "Job":
+        messages, details = parted(queue)
+        return structs.replace(self, messages=messages, details=details)
 
     @property
     def rule(self) -> RuleSpec:
@@ -81,17 +117,29 @@ def check_marks(job: Job) -> None:
         )
 
 
+def ready_to_send(job: Job) -> Job:
+    """Without its blank messages, and with each that repeats written out. Raises BadInput if it cannot be sent."""
+    queue = [each for each in job.queue if each.text.strip()]
+    _check_count(sum(each.details.repeat for each in queue))
+    copies = ([each.changed(repeat=1)] * each.details.repeat if each.details.repeat > 1 else [each] for each in queue)
+    job = job.with_queue(each for same in copies for each in same)
+    require_messages(job.messages)
+    if job.message(1).details.is_template:
+        raise BadInput(say("Message 1 uses the last reply, but no message comes before it."))
+    return job
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_MESSAGES:
+        raise BadInput(
+            say("There are {count} messages, which is over the limit of {limit}.", count=count, limit=MAX_MESSAGES)
+        )
+
+
 def sendable(entries: Iterable[str]) -> tuple[str, ...]:
     """The entries that are not blank, unchanged. Raises BadInput for one that cannot be pasted."""
     messages = tuple(entry for entry in entries if entry.strip())
-    if len(messages) > MAX_MESSAGES:
-        raise BadInput(
-            say(
-                "There are {count} messages, which is over the limit of {limit}.",
-                count=len(messages),
-                limit=MAX_MESSAGES,
-            )
-        )
+    _check_count(len(messages))
     if sum(map(len, messages)) > MAX_TOTAL_CHARS:
         raise BadInput(say("The messages are over the limit of {limit} characters.", limit=MAX_TOTAL_CHARS))
     for index, message in enumerate(messages, 1):

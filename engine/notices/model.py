@@ -1,6 +1,6 @@
 """Reading the end of a transcript: what the scheduler asks of the locator, and what it is told.
 
-The answer is kept in the trace, so it has none of the reply's words but those of a notice.
+The answer is kept in the trace, so unless a job keeps replies, it has none of their words but those of a notice.
 """
 
 from typing import Annotated, Literal
@@ -24,8 +24,8 @@ class TailQuery(Struct, frozen=True, omit_defaults=True):
     """The input point."""
     prompt: Annotated[str, Meta(max_length=2 * PROMPT_CHARS + 1)] = ""
     """The start and the end of what was last sent or pasted."""
-    purpose: Literal["", "poll", "baseline", "pasted"] = ""
-    """Read only if the window is at rest; keep this reading, to tell what is new; or look for the paste."""
+    purpose: Literal["", "poll", "baseline", "pasted", "reply"] = ""
+    """Read only if the window is at rest; keep this reading, to tell what is new; look for the paste; or give text."""
     terminal: bool = False
     box: Rect | None = None
     """The input box or line, if it has just been recognised."""
@@ -70,3 +70,5 @@ class Tail(Struct, frozen=True, omit_defaults=True):
     """How many follow the prompt."""
     blank: bool = False
     """A chat shows the prompt, and nothing below it."""
+    text: str = ""
+    """What is in sight of the reply, if that was asked for."""

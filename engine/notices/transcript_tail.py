@@ -78,6 +78,14 @@ def has_reply(parts: Parts, query: TailQuery, fewest_letters: int = _SHORTEST_RE
     return any(_may_be_reply(row, query) and weight(row.text) >= fewest_letters for row in parts.after)
 
 
+def reply_text(parts: Parts, query: TailQuery, *, has_baseline: bool) -> str:
+    """With the prompt out of sight, the rows are the reply's only if they have come since the send."""
+    rows = [row for row in parts.after if _may_be_reply(row, query)]
+    if not (parts.echo or (has_baseline and 2 * sum(row in parts.new for row in rows) > len(rows))):
+        return ""
+    return "\n".join(row.text for row in rows)
+
+
 def ending_in(parts: Parts, query: TailQuery, wordings: Wordings, *, more: bool) -> Ending | None:
     """With `more`, there are rows above those that were read. A notice may read just like the last one."""
     rows = [row for row in parts.after if not (query.terminal and query.box and row.box.centre.y >= query.box.y)]

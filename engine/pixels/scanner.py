@@ -1,5 +1,6 @@
 """Scanning a whole window: what has moved, and where its input box or line is. It loads OpenCV."""
 
+import zlib
 from dataclasses import dataclass
 
 import cv2
@@ -8,7 +9,7 @@ from msgspec import structs
 
 from engine.geometry import Point, Rect
 from engine.job.window_references import WindowReferences
-from engine.pixels import cutouts, input_box, input_line, movement
+from engine.pixels import cutouts, input_box, input_line, margin, movement, transcript
 from engine.pixels.cutouts import bounds, crop
 from engine.pixels.measures import Image, Pixels
 from engine.pixels.view import View
@@ -18,6 +19,7 @@ cv2.setNumThreads(1)  # Its pool of threads costs more than it saves on pictures
 
 _SHADOW_PX = 12
 _SHOWN_PX = 260
+_FEWEST_ROWS = 6
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Scanner:
         self._box: Rect | None = None
         self._pane: Rect | None = None
         self._found_at_rest = False
+        self._old_chat: tuple[Rect, set[int]] = (Rect(0, 0, 0, 0), set())
+        """Where the transcript was, and its rows."""
         self.learn(looks)
 
     def learn(self, looks: WindowReferences) -> None:
@@ -76,10 +80,27 @@ class Scanner:
 
     def _answer(self, frame: _Frame, asked: Scanning, moved: tuple[Rect, ...]) -> Scan:
         moved = self._moved(frame, self._baseline, asked) if asked.purpose == "compare" else moved
-        found = (asked.kind and self._recognised) or Scan()
+        found = self._with_transcript((asked.kind and self._recognised) or Scan(), frame, asked)
         self._recognised = self._recognised and structs.replace(self._recognised, box_look=None, line_look=None)
         self._last, self._baseline = frame, frame if asked.purpose == "baseline" else self._baseline
         return self._on_desktop(structs.replace(found, moved=moved, restored=self._restored(frame, moved)), frame)
+
+    def _with_transcript(self, found: Scan, frame: _Frame, asked: Scanning) -> Scan:
+        if asked.purpose == "new_chat":
+            column, rows = self._old_chat
+            gone = len(rows - _rows(frame, column))
+            return structs.replace(found, chat_gone=gone >= max(_FEWEST_ROWS, len(rows) / 2))
+        if asked.purpose not in ("margin", "old_chat"):
+            return found
+        image, origin = frame.view.in_points().bgra, frame.view.bounds
+        at = (asked.at or origin.centre).moved(-origin.x, -origin.y)
+        if (box := found.box or (None if asked.kind else transcript.box_at(image, at, asked.scale))) is None:
+            return found
+        if asked.purpose == "margin":
+            return structs.replace(found, margin=margin.margin_beside(image, box, frame.hidden, asked.scale))
+        column = Rect(box.x, 0, box.width, box.y)  # What was there before the last paste may be in a new chat too.
+        self._old_chat = column, _rows(frame, column) - (_rows(self._baseline, column) if self._baseline else set())
+        return found
 
     def comparison(self) -> tuple[Image | None, Image]:
         """What was expected, and what the last frame has in its place."""
@@ -167,12 +188,20 @@ class Scanner:
 
     def _on_desktop(self, scan: Scan, frame: _Frame) -> Scan:
         x, y, pointer = frame.view.bounds.x, frame.view.bounds.y, frame.around.pointer
-        box, button = (each and each.moved(x, y) for each in (scan.box, scan.button))
+        box, button, strip = (each and each.moved(x, y) for each in (scan.box, scan.button, scan.margin))
         clicks, hovered = (
             (each.moved(x, y) for each in scan.clicks),
             button and pointer and button.grown(8).contains(pointer),
         )
-        return structs.replace(scan, box=box, button=button, clicks=tuple(clicks), hovered=bool(hovered))
+        return structs.replace(scan, box=box, button=button, clicks=tuple(clicks), hovered=bool(hovered), margin=strip)
+
+
+def _rows(frame: _Frame, column: Rect) -> set[int]:
+    """The hash of each different row of pixels, wherever it has scrolled to."""
+    pixels = crop(frame.view.in_points().bgra, column).copy()
+    for cover in frame.hidden:
+        crop(pixels, cover.moved(-column.x, -column.y))[:] = 0
+    return set(map(zlib.crc32, pixels))
 
 
 def _uncovered(image: Pixels, pane: Rect, hidden: list[Rect]) -> Pixels:

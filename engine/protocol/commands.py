@@ -1,12 +1,14 @@
 """What the scheduler says."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 
 from engine.geometry import Point, Rect, Roi
 from engine.guard import PageTerms
+from engine.job.message import Details, Files, Message, paired, parted
 from engine.job.model import DEFAULT_THRESHOLD, Index, Job, Seconds, Threshold
 from engine.job.reference_images import ReferenceImages
 from engine.job.target import Identity, Target
@@ -16,8 +18,9 @@ from engine.notices.model import Kind, TailQuery
 from engine.phrase import Phrase
 from engine.protocol.base import BusMessage, Level, Outcome
 from engine.protocol.scans import Scanning
+from engine.replies.model import Reading
 
-Step = Literal["copy", "focus", "paste", "send", "park", "rule", "check"]
+Step = Literal["copy", "focus", "paste", "send", "park", "rule", "check", "read", "attach", "new_chat", "raise"]
 """A screen rule's click, paste and send are `rule`, as they say nothing about the queue's own messages."""
 MeasureName = Literal["grey", "marks", "remains", "colour", "layout", "motion"]
 """See `engine.pixels`."""
@@ -53,8 +56,32 @@ class ReadBack(_Action, frozen=True, tag="read_back"):
     within_s: Annotated[float, Meta(ge=0, le=2)]
 
 
+class CopyFiles(_Action, frozen=True, tag="copy_files"):
+    """As a file manager does. Done says `empty` if one is missing."""
+
+    paths: Files
+
+
+class CopyPage(_Action, frozen=True, tag="copy_page"):
+    """Select, copy, and find the reply to the prompt. Done has it."""
+
+    prompt: str
+    select: Literal["all", "to_start", "to_end", "same"]
+    """Everything; from what is selected to one end of the page; or just that."""
+    within_s: Annotated[float, Meta(ge=0, le=60)]
+    others: tuple[str, ...] = ()
+    """What else we have sent since the prompt."""
+
+
+class Scroll(_Action, frozen=True, tag="scroll"):
+    at: Point
+    notches: Annotated[int, Meta(ge=-2000, le=2000)]
+    """Upwards, if above 0."""
+
+
 class Click(_Action, frozen=True, tag="click"):
     at: Point
+    shift: bool = False
 
 
 class Paste(_Action, frozen=True, tag="paste"):
@@ -74,7 +101,7 @@ class Move(_Action, frozen=True, tag="move"):
     to: Point
 
 
-Action = Copy | Activate | ReadBack | Click | Paste | Press | Move
+Action = Copy | CopyFiles | CopyPage | Activate | ReadBack | Click | Paste | Press | Move | Scroll
 
 
 class Gesture(BusMessage, frozen=True, tag="gesture"):
@@ -187,8 +214,11 @@ class Interrupted(BusMessage, frozen=True, tag="interrupted"):
     """A message's turn has not ended well."""
 
     index: Index
-    kind: Kind | Literal["alike", "blank"]
-    """`alike` is a reply that came at once and looks like its neighbour's, and `blank` one that shows nothing."""
+    kind: Kind | Literal["alike", "blank", "unmet"]
+    """`alike` is a reply that came at once and looks like its neighbour's, and `blank` one that shows nothing.
+
+    `unmet` is the last turn that `max` allows, whose reply lacks the text of `until`.
+    """
     text: str = ""
     """As it was read."""
     again: bool = False
@@ -202,6 +232,16 @@ class Retried(BusMessage, frozen=True, tag="retried"):
 
     index: Index
     how: Literal["resend", "continue", "button", "itself"]
+
+
+class ReplyRead(BusMessage, frozen=True, tag="reply"):
+    index: Index
+    text: str = ""
+    reading: Reading = "unread"
+
+
+class NewChatBegun(BusMessage, frozen=True, tag="new_chat_begun"):
+    """From now until the next send, the chat may be a new one."""
 
 
 class Status(BusMessage, frozen=True, tag="status"):
@@ -231,7 +271,7 @@ class Status(BusMessage, frozen=True, tag="status"):
     interruption: Literal["limit", "error", "approval"] | None = None
     """What holds the run. Release 1's clients know no such `paused_by`, which stays `rule`."""
     resumes_at: float | None = None
-    """When it goes on by itself, in Unix time."""
+    """When it goes on by itself, in Unix time. A countdown has it while a message waits for its time."""
 
     @property
     def cause(self) -> str | None:
@@ -259,10 +299,18 @@ class Revised(BusMessage, frozen=True, tag="revised"):
     removed: Annotated[int, Meta(ge=0)]
     inserted: tuple[str, ...]
     token: str = ""
+    details: tuple[Details, ...] = ()
+
+    @classmethod
+    def of(cls, at: int, removed: int, inserted: Iterable[Message], token: str = "") -> "Revised":
+        texts, details = parted(inserted)
+        return cls(at, removed, texts, token, details)
 
     def applied_to(self, job: Job) -> Job:
-        before, after = job.messages[: self.at - 1], job.messages[self.at - 1 + self.removed :]
-        return structs.replace(job, messages=(*before, *self.inserted, *after))
+        queue = job.queue
+        return job.with_queue(
+            (*queue[: self.at - 1], *paired(self.inserted, self.details), *queue[self.at - 1 + self.removed :])
+        )
 
 
 class Sample(BusMessage, frozen=True, tag="sample"):

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from engine.errors import Code
 from engine.geometry import Monitor, Roi, Window
 from engine.guard import WindowsSeen
+from engine.job.message import Details
 from engine.job.model import Index, Job, Threshold
 from engine.job.reference_images import ReferenceImage
 from engine.job.target import Target
@@ -15,12 +16,25 @@ from engine.notices.model import Tail
 from engine.pasting import Contents
 from engine.phrase import Phrase
 from engine.protocol.base import BusMessage
+from engine.protocol.commands import ReplyRead
 from engine.protocol.scans import Scan
+from engine.replies.model import PageCopy
 
 Choice = Literal["resend", "skip", "send"]
 """What to do with a message in doubt: paste and send it, leave it out, or send what is in the input box."""
 Token = Annotated[str, Meta(max_length=64)]
 """Chosen by a UI, to recognise the answer to its own request."""
+
+
+class BatchState(Struct, frozen=True, omit_defaults=True):
+    """What a continued run must know of the last message that went, beyond that it went."""
+
+    reply_due: bool = False
+    """The job wants its reply, and the wait for that has not ended."""
+    last_reply: ReplyRead | None = None
+    new_chat_begun: bool = False
+    sent_at: tuple[float, ...] = ()
+    """The Unix times of the latest sends, as many as `per_hour` allows."""
 
 
 class Continuation(Struct, frozen=True):
@@ -29,6 +43,12 @@ class Continuation(Struct, frozen=True):
     doubt: Choice | None = None
     filed: tuple[str, ...] = ()
     """The messages of the job's file, so that its next edit can be told from the run's own."""
+    filed_details: tuple[Details, ...] = ()
+    batch: BatchState = BatchState()
+
+    @property
+    def has_begun(self) -> bool:
+        return self.first > 1 or self.doubt is not None
 
 
 class Start(BusMessage, frozen=True, tag="start"):
@@ -38,6 +58,10 @@ class Start(BusMessage, frozen=True, tag="start"):
     origin: Token = ""
     """Stands for the job's file, so that `--continue` finds this run."""
     continuation: Continuation | None = None
+    raises_window: bool = False
+    """Bring the job's window to the front first."""
+    at: float | None = None
+    """The job's `start_at` in Unix time. The supervisor adds it."""
 
 
 class Add(BusMessage, frozen=True, tag="add"):
@@ -52,6 +76,8 @@ class Revise(BusMessage, frozen=True, tag="revise"):
     old: tuple[str, ...]
     new: tuple[str, ...]
     token: Token = ""
+    details: tuple[Details, ...] | None = None
+    """Of the new messages. Without them, each keeps those of the old one that it stands for."""
 
 
 class Pause(BusMessage, frozen=True, tag="pause"):
@@ -180,6 +206,7 @@ class Done(BusMessage, frozen=True, tag="done"):
     id: int
     found: Contents | None = None
     """For ReadBack. The text itself may be the user's, and stays out of the trace."""
+    page: PageCopy | None = None
 
 
 class Refused(BusMessage, frozen=True, tag="refused"):

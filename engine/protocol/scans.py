@@ -8,8 +8,11 @@ from engine.geometry import Point, Rect
 from engine.job.target import Kind
 from engine.job.window_references import BoxReference, LineReference
 
-Purpose = Literal["", "learn", "baseline", "compare"]
-"""Give the box's or the line's look too; keep this frame as the one before a paste; or compare with that one."""
+Purpose = Literal["", "learn", "baseline", "compare", "margin", "old_chat", "new_chat"]
+"""Give the box's or the line's look too; keep this frame as the one before a paste; or compare with that one.
+
+Or give the margin; keep what the transcript shows; or say whether that has gone.
+"""
 
 TITLE = Rect(0, -100, 1, 1)
 """Stands for the window's title among the places that moved."""
@@ -57,3 +60,6 @@ class Scan(Struct, frozen=True, omit_defaults=True):
     line_look: LineReference | None = None
     pane_gone: bool = False
     """The terminal was marked inside another program, and something else is in its place."""
+    margin: Rect | None = None
+    """A blank strip beside the transcript, where a click presses nothing."""
+    chat_gone: bool = False

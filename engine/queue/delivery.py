@@ -8,11 +8,17 @@ from engine.keys import parse_chord
 from engine.notices.model import Notice
 from engine.phrase import say
 from engine.protocol.commands import Activate, Click, Interrupted, Photograph, Press, Retried, State
+from engine.protocol.events import BatchState
+from engine.queue.attachments import Attachments
 from engine.queue.completion.base import CompletionRule
 from engine.queue.delivery_check import DeliveryCheck
 from engine.queue.interruptions import Interruptions, Noticed
 from engine.queue.layout_check import LayoutCheck
+from engine.queue.new_chat import NewChats
 from engine.queue.outgoing_text import NotPasted, OutgoingText, Place
+from engine.queue.pacing import Pacing
+from engine.queue.replies import CannotFill, Replies
+from engine.queue.reply_reader import ReplyReader
 from engine.queue.requests import Act, Disturbed
 from engine.queue.run import Run
 from engine.queue.screen_rules import Fired, ScreenRules
@@ -26,7 +32,7 @@ _AFTER_ESCAPE_S = 0.5
 
 
 class Delivery:
-    def __init__(self, run: Run, guard: WindowGuard) -> None:
+    def __init__(self, run: Run, guard: WindowGuard, batch: BatchState, start_at: float | None) -> None:
         self._run, self._guard = run, guard
         self.drift, self.screen_rules = LayoutCheck(run, guard), ScreenRules(run, guard)
         self._transcript = transcript = Transcript(run, guard)
@@ -35,20 +41,44 @@ class Delivery:
         rule_class = pkgutil.resolve_name(run.job.rule.implementation)
         self.rule: CompletionRule = rule_class(run, guard, self.wait_loop, transcript)
         self._delivery_check = DeliveryCheck(run, self.rule, transcript)
+        self.pacing = Pacing(run, start_at, batch.sent_at)
+        self._new_chats = NewChats(run, guard, self.rule.scans, transcript, begun=batch.new_chat_begun)
+        self._attachments = Attachments(run, guard, self.rule.scans)
+        self._reader = ReplyReader(run, guard, self.rule.scans, transcript)
+        self._replies = Replies(run, self._reader, batch.last_reply)
         self.message = OutgoingText()
         self.interjection: OutgoingText | None = None
         """The last text that a screen rule gave during this message, or our own "continue"."""
+        self._interjected: tuple[str, ...] = ()
+        self._starts_later = start_at is not None
 
     async def deliver(self, message: OutgoingText, *, repeating: OutgoingText | None = None) -> None:
         """Returns once its reply has ended."""
-        self.message, self.interjection = message, None
-        self.screen_rules.reset()
-        self.interruptions.next_message()
+        self._begin(message)
         if repeating:
             self._run.state, message.place = self.rule.state_before_idle, Place.CLIPBOARD
             message.place = Place.BOX if await self.rule.is_still_in_box(repeating) else Place.QUEUE
-        watch = await self._wait_for_reply(await self._send(message))
+        try:
+            if message.place is Place.QUEUE:
+                await self._wait_for_turn()
+                await self._open_new_chat()
+            watch = await self._wait_for_reply(await self._send(message))
+        except CannotFill as problem:
+            message.given_up = problem.reason
+            return
         await self._delivery_check.compare_with_last(message, watch)
+        await self._keep_reply()
+
+    async def collect(self, message: OutgoingText) -> None:
+        """An earlier run sent this one, and ended before it had the reply."""
+        self._begin(message)
+        self._transcript.pasted(message.text)
+        self.rule.lose_track(reply_pending=True)
+        await self._find_window()
+        await self.rule.wait_until_idle()
+        if (tail := await self._transcript.read()) and tail.notice and tail.notice.kind != "approval":
+            await self._wait_for_reply(await self._try_again(message, tail.notice))
+        await self._keep_reply()
 
     @property
     def arrived(self) -> bool:
@@ -59,6 +89,41 @@ class Delivery:
         run, guard = self._run, self._guard
         if run.job.pictures and guard.window and self.message.place is Place.SENT:
             run.emit(Photograph(run.index, guard.area, guard.window.id, guard.adopted is not None))
+
+    def _begin(self, message: OutgoingText) -> None:
+        self.message, self.interjection, self._interjected = message, None, ()
+        self.screen_rules.reset()
+        self.interruptions.next_message()
+
+    async def _wait_for_turn(self) -> None:
+        if self._starts_later:  # Now, while it is the window that the user means.
+            await self._guard.locate()
+        if await self.pacing.wait():
+            self.rule.lose_track()
+            if self._starts_later:
+                await self._guard.bring_to_front()
+        self._starts_later = False
+
+    async def _open_new_chat(self) -> None:
+        if (how := self._run.job.new_chat) is None or not self._new_chats.is_used:
+            return
+        with self.screen_rules.suspended():
+            await self._run.in_one_go(self._wait_until_free)
+            await self._new_chats.open(how, lambda text: self._send(OutgoingText(text, from_rule=True)))
+        self._reader.chat_renewed()
+        await self.rule.chat_renewed()
+
+    async def _wait_until_free(self) -> None:
+        """No reply is under way, and no approval would take our keys."""
+        await self._find_window()
+        await self.rule.wait_until_idle()
+        await self.interruptions.keep_off_approval()
+
+    async def _keep_reply(self) -> None:
+        tail = self._transcript.last
+        is_there = not (self.message.doubted or (tail and tail.blank))
+        await self._replies.keep(self.message, self._interjected, is_there=is_there)
+        self.pacing.reply_ended()
 
     async def _send(self, text: OutgoingText) -> Watch:
         run, rule = self._run, self.rule
@@ -72,6 +137,7 @@ class Delivery:
             await self._paste_when_idle(text)
             try:
                 await rule.target.check_contents(text)
+                await self._attach(text)
             except NotPasted:
                 text.place = Place.QUEUE
                 rule.lose_track()
@@ -79,6 +145,8 @@ class Delivery:
         await rule.target.send(text)
         text.place, text.sent_at = Place.SENT, run.clock
         if not text.from_rule:
+            self._new_chats.is_used = True
+            self.pacing.sent()
             run.note(say("Sent message {index} of {total}", index=run.index, total=len(run.job.messages)))
         self.screen_rules.expect_echo(text.text)
         self.wait_loop.restart_timeout()
@@ -98,6 +166,10 @@ class Delivery:
         await rule.target.paste(text)
         text.place = Place.BOX
         self._transcript.pasted(text.text)
+
+    async def _attach(self, text: OutgoingText) -> None:
+        if not (text.from_rule or self._transcript.is_terminal):
+            await self._attachments.attach(self.rule.target, text, self._run.job.message(self._run.index).details.files)
 
     async def _paste_when_idle(self, text: OutgoingText) -> None:
         """After a pause the focus, the clipboard and the chat may all have changed, so it starts again."""
@@ -194,7 +266,7 @@ class Delivery:
         return watch
 
     async def _interject(self, text: str) -> Watch:
-        self.interjection = OutgoingText(text, from_rule=True)
+        self.interjection, self._interjected = OutgoingText(text, from_rule=True), (*self._interjected[-20:], text)
         self.rule.lose_track(reply_pending=False)
         with self.screen_rules.suspended():
             return await self._send(self.interjection)
@@ -212,5 +284,9 @@ class Delivery:
         self.wait_loop.restart_timeout()
 
     def _take_text(self, text: OutgoingText) -> None:
+        """A terminal takes a file as its path, as when one is dropped on it."""
         if not text.from_rule:
-            text.text = self._run.job.messages[self._run.index - 1]
+            self._replies.fill_in()
+            text.text, details = self._run.job.message(self._run.index)
+            paths = [f'"{each}"' if " " in each else each for each in details.files if self._transcript.is_terminal]
+            text.text = " ".join((text.text.rstrip(), *paths)) if paths else text.text

@@ -56,7 +56,9 @@ class DeliveryCheck:
         at_once_s = _AFTER_RETRIES_S if tail and tail.letters >= _SENTENCE_LETTERS else AT_ONCE_S
         quick = run.clock - watch.still_for - text.sent_at <= max(at_once_s, run.job.timing.cool_s + 0.5)
         self._quick = run.index if quick else None
-        if not (quick and last is not None and tail and tail.like_last):
+        # A batch may ask for one word, and its file shows each reply.
+        is_a_word = run.job.reads_reply(run.index) and tail is not None and tail.letters < _SENTENCE_LETTERS
+        if is_a_word or not (quick and last is not None and tail and tail.like_last):
             self._alike_accepted = False
         elif not self._alike_accepted:
             for index in dict.fromkeys((last, run.index)):

@@ -24,7 +24,7 @@ from engine.protocol.commands import Capture, Finished, Gesture, Read, Recommend
 from engine.queue import editing
 from engine.queue.calibration import Calibration
 from engine.queue.message_queue import MessageQueue
-from engine.queue.requests import Act, Measure, ReadTail, Sleep
+from engine.queue.requests import Act, FindText, Locate, Measure, ReadTail, Sleep
 from engine.queue.run import Run
 from engine.queue.status import announce
 from engine.queue.step_context import StepContext
@@ -120,7 +120,7 @@ def _react(machine: Machine, event: BusMessage, context: StepContext) -> None:
             _capture_failed(machine, request, reason, context)
         case events.Reading(id, tail=tail) if request and request.for_reading and request.id == id and machine.run:
             machine.request, machine.failures = None, 0
-            machine.run.answer(tail)
+            machine.run.answer(event if isinstance(machine.run.awaited, FindText) else tail)
         case events.Failed(reason=reason) if request and request.for_reading and event.answers(request.id):
             _reading_failed(machine, reason, context)
         case events.Tick() if request and request.for_reading and context.now >= request.deadline:
@@ -247,6 +247,8 @@ def _gesture_answered(machine: Machine, queue: MessageQueue, answer: BusMessage,
     match answer:
         case events.GestureFailed(_, reason):
             _finish(machine, "failed", reason, context)
+        case events.Refused(unfocused=True) if run.awaited.step == "raise":  # The guard says what is in the way.
+            run.answer(events.Done(answer.id))
         case events.Refused(person=person) if person:
             queue.person.is_in_the_way(run.awaited.step, typing=person == "typing")
         case events.Refused():
@@ -323,10 +325,12 @@ def _ask(machine: Machine, context: StepContext) -> None:
             probe = guard.followed(probe)
             context.emit(Capture(context.seq, probe, guard.adopted is not None))
             machine.request = request
-        case ReadTail(query):
-            window, query = guard.window.id if guard.window else 0, structs.replace(query, at=guard.input)
-            context.emit(Read(context.seq, guard.area, (), window, guarded=guard.adopted is not None, tail=query))
+        case ReadTail() | FindText() as asked:
+            texts = (asked.text,) if isinstance(asked, FindText) else ()
+            query = structs.replace(asked.query, at=guard.input) if isinstance(asked, ReadTail) else None
+            window = guard.window.id if guard.window else 0
+            context.emit(Read(context.seq, guard.area, texts, window, guarded=guard.adopted is not None, tail=query))
             machine.request = SamplerRequest(context.seq, context.now + READ_TIMEOUT_S, for_reading=True)
         case awaited if not isinstance(awaited, Sleep):
-            context.emit(guard.survey(context.seq))
+            context.emit(guard.survey(context.seq, listing=isinstance(awaited, Locate) and awaited.listing))
             machine.request = request

@@ -3,7 +3,8 @@
 from msgspec import structs
 
 from engine.geometry import on_desktop
-from engine.job.model import check_marks, require_messages
+from engine.job.model import check_marks, ready_to_send
+from engine.job.new_chat import check_new_chat
 from engine.job.screen_rule import check_rules
 from engine.job.target import Target, check_target
 from engine.phrase import BadInput, say
@@ -24,12 +25,14 @@ Control = events.Pause | events.Resume | events.Recheck | events.Skip | events.S
 class MessageQueue:
     def __init__(self, start: events.Start, context: StepContext) -> None:
         """Raises BadInput, having said nothing."""
-        job = structs.replace(start.job, messages=require_messages(start.job.messages))
+        job = ready_to_send(start.job)
         if job.target is None:
             raise BadInput(say("Mark the target first."))
         check_target(job.target, context.monitors)
         check_marks(job)
         check_rules(job.rules)
+        if job.new_chat:
+            check_new_chat(job.new_chat)
         for number, rule in enumerate(job.rules, 1):
             if rule.region and not on_desktop(rule.region, context.monitors):
                 raise BadInput(say("The region of rule {number} is not on the desktop.", number=number))
@@ -44,12 +47,16 @@ class MessageQueue:
         run.recommended = start.recommended
         self.guard = WindowGuard(run, follows=job.rule.finds_box)
         self.person = UserActivity(run)
-        self.delivery = Delivery(run, self.guard)
+        batch = start.continuation.batch if start.continuation else events.BatchState()
+        self.delivery = Delivery(run, self.guard, batch, start.at)
         self.delivery.message = OutgoingText(place=Place.BOX if doubt == "send" else Place.QUEUE)
         self.delivery.rule.begin(pasted=doubt == "send")
+        if first > 1 and (job.reads_reply(first - 1) if doubt == "skip" else batch.reply_due and not doubt):
+            run.index -= 1
+            self.delivery.message = OutgoingText(job.messages[first - 2], Place.SENT, arrived=True)
         self.pause_after = False
         self.countdown_ends: float | None = run.clock + job.timing.countdown_s
-        run.start(self._count_down(self.countdown_ends))
+        run.start(self._count_down(self.countdown_ends, raises_window=start.raises_window))
 
     @property
     def completed(self) -> bool:
@@ -65,9 +72,10 @@ class MessageQueue:
         while not self.completed and (run.awaited is None or run.catch_up()):
             if run.awaited is None and self.countdown_ends is not None:
                 self.countdown_ends = None
-                run.start(self.delivery.deliver(self.delivery.message))
+                message = self.delivery.message
+                run.start((self.delivery.collect if message.place is Place.SENT else self.delivery.deliver)(message))
             elif run.awaited is None:
-                self._next_message(skipped=False)
+                self._next_message(skipped=self.delivery.message.given_up is not None)
                 passed = True
         return passed
 
@@ -117,7 +125,9 @@ class MessageQueue:
         self.guard.refocused = False
         self.delivery.screen_rules.resumed()
 
-    async def _count_down(self, ends: float) -> None:
+    async def _count_down(self, ends: float, *, raises_window: bool) -> None:
+        if raises_window:
+            await self.guard.bring_to_front()
         await self.guard.glance()
         while self.run.clock < ends:
             await self.run.sleep(min(COUNTDOWN_STEP_S, ends - self.run.clock))
@@ -126,7 +136,8 @@ class MessageQueue:
 
     @property
     def _at_rest(self) -> bool:
-        return self.countdown_ends is not None or bool(self.delivery.wait_loop.watch or self.run.interruption_pause)
+        waits = (self.delivery.wait_loop.watch, self.run.interruption_pause, self.delivery.pacing.until)
+        return self.countdown_ends is not None or any(waits)
 
     @property
     def _texts(self) -> list[OutgoingText]:
@@ -137,7 +148,8 @@ class MessageQueue:
         self.delivery.photograph()
         run.emit(WaitEnded(run.index, skipped, arrived=skipped and self.delivery.arrived))
         if skipped:
-            run.note(say("Message {index} was skipped, as you asked.", index=run.index), "warning")
+            asked = say("Message {index} was skipped, as you asked.", index=run.index)
+            run.note(self.delivery.message.given_up or asked, "warning")
         else:
             run.note(say("Message {index} is done", index=run.index))
         run.index += 1
@@ -188,7 +200,11 @@ class MessageQueue:
         left_in_box = any(each.place is Place.BOX or each.doubted for each in self._texts)
         reason = say("Message {index} may still be in the input box. Empty it, then resume.", index=run.index)
         self._answer_pause()
-        if before_message:
+        if delivery.pacing.until:
+            run.note(say("The wait before message {index} was skipped, as you asked.", index=run.index), "warning")
+            delivery.pacing.skip_wait()
+            self._deliver()
+        elif before_message:
             run.note(say("The wait before message {index} was skipped, as you asked.", index=run.index), "warning")
             delivery.rule.skip_wait()
             delivery.interruptions.dismiss()

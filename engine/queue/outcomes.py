@@ -6,7 +6,7 @@ from typing import Literal
 
 from engine.phrase import Phrase, say
 from engine.protocol.base import BusMessage
-from engine.protocol.commands import Gesture, Interrupted, Retried, Revised, SendDoubted, Troubles, WaitEnded
+from engine.protocol.commands import Gesture, Interrupted, ReplyRead, Retried, Revised, SendDoubted, Troubles, WaitEnded
 from engine.protocol.events import Continuation, Done, Refused, Start
 
 _MOST_LISTED = 12
@@ -22,6 +22,8 @@ class MessageOutcome:
     sends: int = 0
     notice: str = ""
     """For one that failed, what the app said."""
+    is_unmet: bool = False
+    """It failed only by being the last turn of an `until`."""
 
 
 class Outcomes:
@@ -65,7 +67,9 @@ class Outcomes:
             case Interrupted(index, "alike" | "blank"):
                 self._change(index, verdict="doubtful")
             case Interrupted(index, kind, text) if kind != "approval":
-                self._change(index, verdict="failed", arrived=True, notice=text)
+                self._change(index, verdict="failed", arrived=True, notice=text, is_unmet=kind == "unmet")
+            case ReplyRead(index, reading="whole") if self.of(index).verdict == "skipped":  # After --doubt skip
+                self._change(index, verdict="sent")
             case Retried(index, how) if how != "resend":
                 self._change(index, verdict="sent", notice="")
             case WaitEnded(index, skipped=False) if self.of(index).verdict == "sent":

@@ -36,6 +36,8 @@ class OutgoingText:
 
     looked_into: bool = False
     """There has been none, and the user has chosen to go on."""
+    given_up: Phrase | None = None
+    """Why it could not be sent."""
 
     def doubt(self, run: Run, doubted: bool = True) -> None:
         if self.doubted != doubted and not self.from_rule:

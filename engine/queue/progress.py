@@ -10,6 +10,7 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
+from engine.job.message import Message, paired
 from engine.job.model import Job
 from engine.job.target import Target
 from engine.phrase import BadInput, Phrase, say
@@ -17,7 +18,9 @@ from engine.protocol.base import BusMessage
 from engine.protocol.commands import (
     Gesture,
     Interrupted,
+    NewChatBegun,
     ReferencesLearnt,
+    ReplyRead,
     Retargeted,
     Retried,
     Revised,
@@ -27,7 +30,7 @@ from engine.protocol.commands import (
     WindowAdopted,
     WindowRecognised,
 )
-from engine.protocol.events import Continuation, Done, GestureFailed, Refused, SetThreshold, Start
+from engine.protocol.events import BatchState, Choice, Continuation, Done, GestureFailed, Refused, SetThreshold, Start
 from engine.queue.outcomes import Outcomes
 
 Doubt = Literal["pasted", "sent"]
@@ -50,6 +53,8 @@ MILESTONES = (
     Retargeted,
     Interrupted,
     Retried,
+    ReplyRead,
+    NewChatBegun,
 )
 """All that a ProgressTracker needs."""
 
@@ -60,6 +65,7 @@ class Progress(Struct, frozen=True):
     first: int = 1
     """The first message that is not known to have been sent."""
     doubt: Doubt | None = None
+    batch: BatchState = BatchState()
 
     @property
     def begun(self) -> bool:
@@ -67,7 +73,13 @@ class Progress(Struct, frozen=True):
 
     @property
     def complete(self) -> bool:
-        return self.first > len(self.job.messages)
+        return self.first > len(self.job.messages) and not self.batch.reply_due
+
+    def continuation(self, trace: str, choice: Choice | None, filed: Job) -> Continuation:
+        """`filed` is the job as its file now has it."""
+        return Continuation(
+            trace, self.first, choice if self.doubt else None, filed.messages, filed.details, self.batch
+        )
 
     @property
     def question(self) -> Phrase | None:
@@ -81,21 +93,48 @@ class Progress(Struct, frozen=True):
 class ProgressTracker:
     def __init__(self) -> None:
         self.progress = Progress()
-        self.original: tuple[str, ...] = ()
+        self.original: tuple[Message, ...] = ()
         """The messages as the job's file last had them."""
         self.first_marks: Target | None = None
         """The target that the run began with, which the user may have marked again since."""
         self.unanswered: Gesture | None = None
         self.outcomes = Outcomes()
+        self.replies: dict[int, ReplyRead] = {}
         self._before = self.progress
 
-    def on_message(self, message: BusMessage) -> None:
-        progress, gesture = self.progress, self.unanswered
+    def on_message(self, message: BusMessage, at: float = 0.0) -> None:
+        batch = self._batch_after(message, at)
         self.outcomes.on_message(message)
+        self._follow(message)
+        if batch is not self.progress.batch:
+            self.progress = structs.replace(self.progress, batch=batch)
+
+    def _batch_after(self, message: BusMessage, at: float) -> BatchState:
+        batch, job, gesture = self.progress.batch, self.progress.job, self.unanswered
+        match message:
+            case Gesture(step="send"):
+                latest = (*batch.sent_at, at)[-job.timing.per_hour :] if job.timing.per_hour else ()
+                return structs.replace(batch, sent_at=latest)
+            case Done(id) if gesture and gesture.id == id and gesture.step == "send":
+                self.replies.pop(gesture.index, None)
+                return structs.replace(batch, reply_due=job.reads_reply(gesture.index), new_chat_begun=False)
+            case Start(job, continuation=Continuation(first=first, doubt="skip")) if first <= len(job.messages):
+                return structs.replace(batch, reply_due=job.reads_reply(first), new_chat_begun=False)
+            case ReplyRead(index):
+                self.replies[index] = message
+                return structs.replace(batch, last_reply=message)
+            case WaitEnded() | Interrupted(again=True):
+                return structs.replace(batch, reply_due=False)
+            case NewChatBegun():
+                return structs.replace(batch, new_chat_begun=True)
+        return batch
+
+    def _follow(self, message: BusMessage) -> None:
+        progress, gesture = self.progress, self.unanswered
         match message:
             case Started(job, first, pasted):
                 self.progress, self.unanswered = Progress(job, first, "pasted" if pasted else None), None
-                self.original = self.original or job.messages
+                self.original = self.original or job.queue
                 self.first_marks = self.first_marks or job.target
             case Revised():
                 self.progress = structs.replace(progress, job=message.applied_to(progress.job))
@@ -112,8 +151,8 @@ class ProgressTracker:
                 self._change_job(looks=looks)
             case WindowRecognised(known):
                 self._change_job(window_looks=known)
-            case Start(continuation=Continuation(filed=filed)) if filed:
-                self.original = filed
+            case Start(continuation=Continuation(filed=filed, filed_details=details)) if filed:
+                self.original = paired(filed, details)
             case SendDoubted(index, settled=False):
                 self.progress = Progress(progress.job, index, "sent")
             case Interrupted(index, again=True):
@@ -134,9 +173,9 @@ class ProgressTracker:
     def _change_job(self, **changes: object) -> None:
         self.progress = structs.replace(self.progress, job=structs.replace(self.progress.job, **changes))
 
-    def queue_for(self, filed: Sequence[str]) -> tuple[str, ...]:
+    def queue_for(self, filed: Sequence[Message]) -> tuple[Message, ...]:
         """The queue to go on with, given the messages that the job's file has now."""
-        queue = self.progress.job.messages
+        queue = self.progress.job.queue
         if tuple(filed) == self.original:
             return queue
         settled = queue[: self.progress.first - 1 + bool(self.progress.doubt)]
@@ -155,7 +194,7 @@ class ProgressTracker:
         return (*settled, *_without(pending, dropped), *_without(filed, original | Counter(queue)))
 
 
-def _without(messages: Sequence[str], counts: Counter[str]) -> Iterator[str]:
+def _without(messages: Sequence[Message], counts: Counter[Message]) -> Iterator[Message]:
     left = counts.copy()
     for message in messages:
         left[message] -= 1

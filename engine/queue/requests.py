@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from engine.notices.model import Tail, TailQuery
 from engine.protocol.commands import Action, Probe, Step
-from engine.protocol.events import Done, Score, WindowInfo
+from engine.protocol.events import Done, Reading, Score, WindowInfo
 
 _Answer = TypeVar("_Answer")
 
@@ -42,8 +42,18 @@ class ReadTail(Request[Tail | None]):
     query: TailQuery
 
 
+@dataclass
+class FindText(Request[Reading]):
+    """Where a text is in the window."""
+
+    text: str
+
+
+@dataclass
 class Locate(Request[WindowInfo]):
     """Which windows are where."""
+
+    listing: bool = False
 
 
 class Disturbed(Exception):

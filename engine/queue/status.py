@@ -49,7 +49,11 @@ def _status(queue: MessageQueue) -> Status:
         reason=pause_state.reason if pause_state and state is State.PAUSED else None,
         alarm=watching and pause_state is not None,
         interruption=interruption_pause.kind if interruption_pause else None,
-        resumes_at=interruption_pause.until if interruption_pause else None,
+        resumes_at=interruption_pause.until
+        if interruption_pause
+        else None
+        if pause_state
+        else queue.delivery.pacing.until,
         pause_after=queue.pause_after,
         window=queue.guard.window.title if queue.guard.window else "",
         box=queue.guard.box,

@@ -3,6 +3,8 @@
 import re
 from typing import Literal
 
+from msgspec import structs
+
 from engine.geometry import monitor_at
 from engine.keys import parse_chord
 from engine.notices.model import PROMPT_CHARS, Tail, TailQuery
@@ -43,9 +45,17 @@ class Transcript:
     async def read(self, purpose: Literal["", "poll", "baseline", "pasted"] = "") -> Tail | None:
         if not self.is_read:
             return None
-        at = self._guard.input
-        scale = monitor_at(at, self._run.context.monitors).scale
-        tail = await ReadTail(TailQuery(at, self.prompt, purpose, self.is_terminal, self._run.box_in_sight, scale))
+        tail = await ReadTail(structs.replace(self._query, purpose=purpose))
         if not (tail and tail.moving):
             self.last = tail
         return tail
+
+    async def read_reply(self) -> str:
+        """As much as is in sight."""
+        tail = await ReadTail(structs.replace(self._query, purpose="reply"))
+        return tail.text if tail else ""
+
+    @property
+    def _query(self) -> TailQuery:
+        scale = monitor_at(at := self._guard.input, self._run.context.monitors).scale
+        return TailQuery(at, self.prompt, "", self.is_terminal, self._run.box_in_sight, scale)

@@ -1,5 +1,7 @@
 """The guard in a run: adopting the window, pausing when it is not there, and lifting that pause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from msgspec import structs
@@ -9,9 +11,9 @@ from engine.geometry import Point, Rect, Roi, Window, monitor_at
 from engine.job.target import Identity, Kind
 from engine.own_windows import PANEL_TITLE
 from engine.phrase import Phrase, say
-from engine.protocol.commands import Probe, WindowAdopted, WindowQuery
+from engine.protocol.commands import Activate, Probe, WindowAdopted, WindowQuery
 from engine.protocol.events import Refused, WindowInfo
-from engine.queue.requests import Locate
+from engine.queue.requests import Act, Locate
 from engine.queue.run import PauseState, Run
 
 LOOK_EVERY_S = 0.25
@@ -36,7 +38,9 @@ class WindowGuard:
         self._screens: tuple[Rect, ...] = ()
         self._place: Rect | None = None
         """Where the window has been followed to."""
+        self._first_place: Rect | None = None
         self._page = guard.PageTerms()
+        self._is_changing_page = False
 
     @property
     def area(self) -> Rect:
@@ -53,11 +57,11 @@ class WindowGuard:
         """Not a terminal inside another program."""
         return self.window is not None and terminals.is_terminal(self.window)
 
-    def survey(self, id: int) -> WindowQuery:
-        if not self._run.job.guard:
+    def survey(self, id: int, *, listing: bool = False) -> WindowQuery:
+        if not (self._run.job.guard or listing):
             return WindowQuery(id, self.input)
         marked = self.adopted or self._run.marks.window
-        return WindowQuery(id, self.input, self._points, marked.id if marked else 0, listing=self.follows)
+        return WindowQuery(id, self.input, self._points, marked.id if marked else 0, listing=self.follows or listing)
 
     def followed(self, probe: Probe) -> Probe:
         if not probe.scan:
@@ -69,8 +73,38 @@ class WindowGuard:
         self.box = box
         if clicks and not box.contains(self.input):
             self.input = clicks[0]
-            if self.adopted:
-                self._run.emit(WindowAdopted(self.adopted, self._points, self.follows, self._page))
+            self._announce()
+
+    def with_window(self, mark: Point) -> Point:
+        """Where a point of the job is now. It keeps its distance from the window's nearest corner."""
+        marked = self._run.marks.window
+        if not (self.follows and self.window and (was := (marked and marked.place) or self._first_place)):
+            return mark
+        now = self.window.content
+        across = now.x - was.x if mark.x < was.centre.x else now.right - was.right
+        return mark.moved(across, now.y - was.y if mark.y < was.centre.y else now.bottom - was.bottom)
+
+    @contextmanager
+    def changing_page(self) -> Iterator[None]:
+        """We have asked for another page. Whichever is there afterwards is the run's."""
+        self._is_changing_page = True
+        self._announce()
+        try:
+            yield
+        finally:
+            self._is_changing_page, self._page = False, structs.replace(self._page, serial=self._page.serial + 1)
+            self._announce()
+
+    async def bring_to_front(self) -> None:
+        """A job that names no window has whichever is at its input point."""
+        scene = await Locate(listing=True)
+        if marked := self._marked:
+            window = guard.still_open(marked, scene.sight) or guard.successor(marked, scene.windows)
+        else:
+            window = scene.window
+        if window and window.title != PANEL_TITLE:
+            await Act("raise", Activate(window.id))
+            await self._run.sleep(SHORTEST_COUNTDOWN_S)
 
     def marked_again(self) -> None:
         self.input, self.window, self.adopted, self.box = self._run.marks.input, None, None, None
@@ -162,7 +196,13 @@ class WindowGuard:
             part = self._title_part if self._title_part in window.title else ""
             self._page = guard.PageTerms(self._page.serial + 1, self.kind == "terminal", part)
         self._screens = self._screens or tuple(monitor.bounds for monitor in run.context.monitors)
-        run.emit(WindowAdopted(self.adopted, self._points, self.follows, self._page))
+        self._first_place = self._first_place or window.content
+        self._announce()
+
+    def _announce(self) -> None:
+        if self.adopted:
+            terms = None if self._is_changing_page else self._page
+            self._run.emit(WindowAdopted(self.adopted, self._points, self.follows, terms))
 
     @property
     def _title_part(self) -> str:

@@ -83,6 +83,8 @@ ROUTES: dict[type[BusMessage], Route] = {
     commands.SendDoubted: _route("scheduler"),
     commands.Interrupted: _route("scheduler", "sampler"),
     commands.Retried: _route("scheduler"),
+    commands.ReplyRead: _route("scheduler", "ui"),
+    commands.NewChatBegun: _route("scheduler"),
     commands.ControlAccepted: _route("scheduler", "ui"),
     commands.WaitEnded: _route("scheduler", "ui"),
     system.Unfinished: _route("supervisor", "ui", recorded=False),

@@ -11,7 +11,7 @@ from engine.job.target import Target
 from engine.loop.messages import LoopStatus
 from engine.phrase import Phrase
 from engine.protocol.base import BusMessage, Level
-from engine.protocol.commands import Finished, Probe, Recommendation, Sample, Started, Status
+from engine.protocol.commands import Finished, Probe, Recommendation, ReplyRead, Sample, Started, Status
 from engine.protocol.events import Screens
 from engine.protocol.scans import Surroundings
 from engine.queue.progress import Progress
@@ -223,6 +223,8 @@ class Snapshot(BusMessage, frozen=True, tag="snapshot"):
     tools: ToolsStatus = ToolsStatus()
     loop: LoopStatus | None = None
     controls: Controls = Controls()
+    replies: tuple[ReplyRead, ...] = ()
+    """The latest."""
 
 
 class Envelope(Struct, frozen=True):

@@ -61,7 +61,7 @@ class Trace:
         tracker = ProgressTracker()
         for entry in self.read(milestones=True):
             if isinstance(entry, Envelope):
-                tracker.on_message(entry.message)
+                tracker.on_message(entry.message, entry.time)
         return tracker
 
     def close(self) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from engine.files.text import reason_of
 from engine.phrase import BadInput, Problem, say
-from engine.protocol.commands import Capture, Gesture, Revised, Started
+from engine.protocol.commands import Capture, Gesture, ReplyRead, Revised, Started
 from engine.protocol.events import Continuation, Done, Score, Start, Tick
 from engine.queue.progress import ProgressTracker
 from engine.version import VERSION
@@ -46,7 +46,7 @@ class RunTrace:
         message, gesture = envelope.message, self.tracker.unanswered
         # What `--continue` rests on must outlast a power cut.
         durable = (
-            isinstance(message, Started | Revised)
+            isinstance(message, Started | Revised | ReplyRead)
             or (isinstance(message, Gesture) and message.step in ("paste", "send"))
             or (isinstance(message, Done) and gesture is not None and gesture.step == "send")
         )
@@ -54,7 +54,7 @@ class RunTrace:
         if isinstance(message, Tick | Capture | Score) and len(self._pending) < _MOST_PENDING_BYTES:
             return  # The steps of one sample are written together with its result.
         self._flush(durable)
-        self.tracker.on_message(message)
+        self.tracker.on_message(message, envelope.time)
         if self.tracker.progress.begun and not self._begun:
             self._begun = True
             store.supersede(self.path, self.header)

@@ -129,6 +129,7 @@ def prune() -> None:
             calls += (of_calls := path.stem.endswith(_CALLS))
             if (room < 0 and number) or (of_calls and calls > MOST_CALL_TRACES):
                 path.unlink()
+                path.with_suffix(".replies").unlink(missing_ok=True)
                 path.with_suffix(".lock").unlink()
 
 

@@ -56,6 +56,9 @@ class Turn:
     ended: float | None = None
     cancelled: bool = False
     """The app hung up before the reply's end."""
+    images: tuple[bytes, ...] = ()
+    earlier: int = 0
+    """How many prompts came before it in its chat."""
 
 
 def reply_text(number):
@@ -123,6 +126,7 @@ class Model:
                 send(event)
             return
         turn = Turn("".join(_ATTACHMENT_HEADING.sub("", part) for part in parts), time.time())
+        turn.images, turn.earlier = tuple(wire.images_of(body)), wire.prompts_in(body) - 1
         with self._lock:
             self.turns.append(turn)
             number = len(self.turns)
@@ -147,7 +151,8 @@ class Model:
             turn.ended = turn.ended or time.time()
 
     def _paced(self, reply, number):
-        words = re.findall(r"\s*\S+\s*", reply.text or (_EDIT if reply.edit else reply_text(number)))
+        text = reply.text or (_EDIT if reply.edit else reply_text(number))
+        words = re.findall(r"\s*\S+\s*" if len(text) < 2000 else r"(?s).{1,600}", text)
         self._closed.wait(reply.silence_before_s)
         for index, word in enumerate(words):
             self._closed.wait(reply.stream_s / len(words) + reply.silence_within_s * (index == len(words) // 2))

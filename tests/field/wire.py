@@ -1,5 +1,6 @@
 """The JSON of OpenAI's chat completions and responses APIs, and of llama.cpp's /props."""
 
+import base64
 import json
 import time
 import uuid
@@ -9,6 +10,17 @@ _USAGE = {"prompt_tokens": 1000, "completion_tokens": 100, "total_tokens": 1100}
 
 def last_user_parts(body):
     return next((_texts(each) for each in reversed(_messages(body)) if each.get("role") == "user"), [])
+
+
+def prompts_in(body):
+    return sum(each.get("role") == "user" for each in _messages(body))
+
+
+def images_of(body):
+    """The bytes of those in the last prompt."""
+    content = next(each for each in reversed(_messages(body)) if each.get("role") == "user").get("content")
+    urls = [part["image_url"]["url"] for part in content if "image_url" in part] if isinstance(content, list) else []
+    return [base64.b64decode(url.partition(",")[2]) for url in urls]
 
 
 def follows_a_command(body):
@@ -32,7 +44,7 @@ def llama_props(name):
         "model_path": name,
         "model_alias": name,
         "total_slots": 1,
-        "modalities": {"vision": False, "audio": False},
+        "modalities": {"vision": True, "audio": False},
         "default_generation_settings": {"n_ctx": 32768, "params": {}},
         "chat_template": "",
     }

@@ -25,7 +25,7 @@ _GROUPS = {
     ),
     "For agents": (agents.tool, agents.mcp),
     "Away from the desk": (remote.remote,),
-    "Afterwards": (traces.report, traces.replay, traces.trace),
+    "Afterwards": (traces.replies, traces.report, traces.replay, traces.trace),
     "This machine": (doctor.doctor,),
 }
 

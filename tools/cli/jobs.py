@@ -12,17 +12,23 @@ from tools.cli.options import Desktop, Hotkey, Json, NoPanel
 from tools.exit_codes import tell
 
 if TYPE_CHECKING:
+    from engine.files.prompts import ReadOptions
     from engine.job.model import Job
 
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The file's encoding, if the guess is wrong.")]
 Split = Annotated[
-    Literal["dashes", "lines"],
-    typer.Option(case_sensitive=False, help="Divide a text file at lines of ---, or at every line."),
+    Literal["dashes", "lines", "tasks"],
+    typer.Option(case_sensitive=False, help="Divide a text file at lines of ---, at every line, or at open tasks."),
 ]
+Column = Annotated[str | None, typer.Option(metavar="NAME", help="The column or field that holds the prompts.")]
+Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook, if not the one left open.")]
+Rows = Annotated[Path | None, typer.Option(metavar="FILE", help="A table. The template gives a prompt for each row.")]
 
 
 def run(
-    file: Annotated[Path, typer.Argument(metavar="JOB", help="A job file (.toml) or a prompt file.")],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="JOB...", help="A job file (.toml) or a prompt file. Several run in turn.")
+    ],
     no_panel: NoPanel = False,
     json: Json = False,
     go_on: Annotated[
@@ -36,19 +42,22 @@ def run(
     trace_frames: Annotated[bool, typer.Option("--trace-frames", help="Keep every captured frame.")] = False,
     encoding: Encoding = None,
     split: Split = "dashes",
+    column: Column = None,
+    sheet: Sheet = None,
+    rows: Rows = None,
     desktop: Desktop = None,
     hotkey: Hotkey = DEFAULT_HOTKEY,
 ) -> None:
     """Start a job at once. A file with no target opens the panel for marking."""
     from actors.supervisor.recorder import TraceOptions
+    from engine.files.prompts import ReadOptions
     from tools.run import job
 
     if doubt and not go_on:
         raise typer.BadParameter("it needs --continue", param_hint="--doubt")
-    asked = job.RunOptions(
-        file, not (no_panel or desktop), json, go_on, doubt, hotkey, TraceOptions(trace, trace_frames)
-    )
-    raise typer.Exit(job.run_job(_load(file, encoding, split), asked))
+    asked = job.RunOptions(not (no_panel or desktop), json, go_on, doubt, hotkey, TraceOptions(trace, trace_frames))
+    options = ReadOptions(encoding, split, column, sheet)
+    raise typer.Exit(job.run_jobs([(file, _load(file, options, rows)) for file in files], asked))
 
 
 def check(
@@ -56,21 +65,31 @@ def check(
     json: Json = False,
     encoding: Encoding = None,
     split: Split = "dashes",
+    column: Column = None,
+    sheet: Sheet = None,
+    rows: Rows = None,
 ) -> None:
     """Read a job or prompt file and show what would be sent. It needs no display."""
     import msgspec
 
+    from engine.files.prompts import ReadOptions
+    from engine.job.summary import options_of, settings_of
+    from ipc.job_checks import check_job
     from ui.text_format import first_line, printable
 
-    job = _load(file, encoding, split)
+    check_job(job := _load(file, ReadOptions(encoding, split, column, sheet), rows), about=file)
     if json:
         print(jsonlib.dumps(msgspec.to_builtins(job)))
         return
-    for index, message in enumerate(job.messages, 1):
-        print(f"{index:>4}  {first_line(message)}")
+    for index, message in enumerate(job.queue, 1):
+        print(f"{index:>4}  {first_line(message.text)}")
+        for option in options_of(message.details):
+            print(f"      {printable(str(option))}")
     marks = job.target and (f"input {job.target.input}" if job.rule.finds_box else f"watched region {job.target.roi}")
     target = f"{marks}, rule {job.hold.rule}" if marks else "no target yet"
     print(f"{len(job.messages)} message{'s' * (len(job.messages) != 1)}, {target}")
+    for _, setting in settings_of(job):
+        print(printable(str(setting)))
     if job.on_event:
         print(f"On events it runs: {printable(shlex.join(job.on_event))}")
 
@@ -92,17 +111,17 @@ def demo(
     raise typer.Exit(run_demo(hotkey, panel=not no_panel, screenshot=screenshot, browser=browser))
 
 
-def _load(file: Path, encoding: str | None, split: Split) -> "Job":
+def _load(file: Path, options: "ReadOptions", rows: Path | None) -> "Job":
     from engine.files import jobs
-    from engine.job.model import require_messages
+    from engine.job.model import ready_to_send
     from ipc.paths import wordings_file
 
-    loaded = jobs.load(file, encoding=encoding, split=split)
-    require_messages(loaded.job.messages)
-    if loaded.job.reads_notices and wordings_file().exists():
+    loaded = jobs.load(file, options, rows)
+    job = ready_to_send(loaded.job)
+    if job.reads_notices and wordings_file().exists():
         from engine.notices.wordings import read_own
 
         read_own(wordings_file())
     for note in loaded.notes:
         tell(f"note: {note}")
-    return loaded.job
+    return job

@@ -1,6 +1,7 @@
 """The commands that read traces."""
 
 import json
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -33,6 +34,39 @@ def report(
     with writing(output):
         write_whole(output, page.encode())
     print(output.absolute())
+
+
+def replies(
+    path: TracePath = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="A .csv, .tsv, .jsonl, .md or .xlsx file to write."),
+    ] = None,
+) -> None:
+    """Write a run's prompts and replies to a file, or print them as CSV."""
+    from engine.files.replies import render
+    from engine.queue.reply_rows import reply_rows
+    from ipc.paths import writing
+    from ipc.trace.replies_file import RepliesFile
+    from ui.text_format import printable
+
+    with _open(path) as trace:
+        tracker = trace.tracker()
+    _mention_cut(trace)
+    rows, columns = reply_rows(tracker), tracker.progress.job.columns
+    if not tracker.replies:
+        tell("note: That run kept no replies. Put replies_file or keep_replies = true in its job.")
+    if output is None:
+        table = render(rows, columns, ".csv")
+        sys.stdout.buffer.write(
+            printable(table.decode("utf-8-sig").replace("\r", "")).encode() if sys.stdout.isatty() else table
+        )
+        return
+    with writing(output):
+        written = RepliesFile(output.absolute(), None).write(rows, columns)
+    if written != output.absolute():
+        tell(f"note: {output} has other content, or is open, so it was left as it is.")
+    print(written)
 
 
 def replay(

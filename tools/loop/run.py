@@ -72,7 +72,7 @@ def run_loop(project: Path, given: Mapping[str, object], hotkey: str, *, panel: 
         else:
             processes, panel = ProcessSet(place, (agent,)), False
         options = PanelOptions(loop=True, compact=True) if panel else None
-        return launch(hotkey, options, lambda bus: follow(bus, None, json=json, stay=panel), processes=processes)
+        return launch(hotkey, options, lambda bus: follow(bus, json=json, stay=panel), processes=processes)
 
 
 def _has_desktop() -> bool:

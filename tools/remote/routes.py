@@ -82,7 +82,9 @@ class Site:
             await anyio.sleep(_NEWS_EVERY_S)
         while self._follower.version == since and time.monotonic() < until and not self.closing:
             await anyio.sleep(_NEWS_EVERY_S / 4)
-        had = view.AlreadySent(_number(request, "log"), request.query_params.get("pictures", ""))
+        had = view.AlreadySent(
+            _number(request, "log"), *(request.query_params.get(key, "") for key in ("pictures", "reply"))
+        )
         state = await run_in_threadpool(
             self._follower.look, lambda run_state, live: view.state(run_state, live, words, had, alone=self._joins)
         )

@@ -1,6 +1,7 @@
-"""`holdcue run`: starting a job, or going on from where its last run got to."""
+"""`holdcue run`: starting jobs, or going on from where their last run got to."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,22 +11,23 @@ from actors.supervisor.recorder import TraceOptions
 from engine.files.jobs import is_job_file
 from engine.job.model import Job
 from engine.phrase import BadInput, say
-from engine.protocol.commands import Finished, Troubles
-from engine.protocol.events import Choice, Continuation, Start
+from engine.protocol.commands import Finished
+from engine.protocol.events import Choice, Start
 from engine.queue.outcomes import listed
+from engine.queue.progress import ProgressTracker
+from ipc.job_checks import check_job
 from ipc.messages.system import Unfinished
 from ipc.trace import store
 from ipc.trace.writer import check_replaceable
 from tools.exit_codes import Exit, tell
 from tools.run.launch import launch
-from tools.run.progress import follow
+from tools.run.progress import PlannedJob, follow
 from ui.panel.options import PanelOptions
 from ui.terminal.events import JsonEvents
 
 
 @dataclass(frozen=True)
 class RunOptions:
-    file: Path
     panel: bool
     json: bool
     go_on: bool
@@ -34,48 +36,81 @@ class RunOptions:
     traces: TraceOptions
 
 
-def run_job(job: Job, asked: RunOptions) -> Exit:
-    if job.target is None and not asked.panel:
-        raise BadInput(say("It has no [target]. Add one, or leave out --no-panel to mark it.")).about(asked.file)
+def run_jobs(jobs: Sequence[tuple[Path, Job]], asked: RunOptions) -> Exit:
+    """All are checked before the first starts."""
+    several = len(jobs) > 1
     if asked.traces.copy:
         check_replaceable(asked.traces.copy)
-    origin = store.origin_of(asked.file)
-    start: Start | None = Start(job, origin=origin) if job.target else None
-    offer, troubles = _unfinished(job, origin, asked.file) if asked.go_on else (None, None)
-    if not asked.go_on:
-        _mention_earlier_run(origin)
-    if offer and (progress := offer.progress):
-        if progress.complete:
-            tell("The last run of this job reached its end, so there is nothing to continue.")
-            for trouble in listed(troubles):
-                tell(trouble)
-            if asked.json:
-                JsonEvents(sys.stdout).show(Finished("completed", troubles=troubles))
-            return Exit.DONE
-        undecided = progress.question is not None and asked.doubt is None
-        if undecided and not asked.panel:
-            advice = say(
-                "{doubt} Look at the chat, then add --doubt skip (it went out), --doubt send (it is in the box) "
-                "or --doubt resend (neither).",
-                doubt=str(progress.question),
-            )
-            raise BadInput(advice)
-        continuation = Continuation(offer.trace, progress.first, asked.doubt if progress.doubt else None, job.messages)
-        start = Start(progress.job, None, origin, continuation) if start and not undecided else None
+    for file, job in jobs:
+        if job.target is None and (several or not asked.panel):
+            raise BadInput(say("It has no [target]. Add one, or run it alone with the panel to mark it.")).about(file)
+    first, offer = _where_to_continue(jobs, asked) if asked.go_on else (0, None)
+    if first == len(jobs):
+        return Exit.DONE
+    (file, job), planned = jobs[first], []
+    for number, (later_file, later) in enumerate(jobs[first:], first + 1):
+        start = _start_of(
+            later_file, later, offer if number == first + 1 else None, asked, may_ask=asked.panel and not several
+        )
+        if start:
+            planned.append(PlannedJob(structs.replace(start, raises_window=several), number, len(jobs), later_file))
     options = PanelOptions(
         job,
-        start is not None,
-        origin=origin,
-        offer=None if start else offer,
-        prompts_only=not offer and not is_job_file(asked.file),
+        bool(planned),
+        origin=store.origin_of(file),
+        offer=None if planned else offer,
+        prompts_only=not offer and not is_job_file(file),
     )
     return launch(
         asked.hotkey,
         options if asked.panel else None,
-        lambda bus: follow(bus, start, json=asked.json, stay=asked.panel),
+        lambda bus: follow(bus, *planned, json=asked.json, stay=asked.panel),
         asked.traces,
-        starts=start is not None,
+        starts=bool(planned),
     )
+
+
+def _start_of(file: Path, job: Job, offer: Unfinished | None, asked: RunOptions, *, may_ask: bool) -> Start | None:
+    """None if the panel has to ask something first."""
+    origin = store.origin_of(file)
+    if not (offer and (progress := offer.progress)):
+        check_job(job, about=file)
+        _mention_earlier_run(origin)
+        return Start(job, origin=origin) if job.target else None
+    check_job(progress.job, progress.first, about=file)
+    undecided = progress.question is not None and asked.doubt is None
+    if undecided and not may_ask:
+        advice = say(
+            "{doubt} Look at the chat, then add --doubt skip (it went out), --doubt send (it is in the box) "
+            "or --doubt resend (neither).",
+            doubt=str(progress.question),
+        )
+        raise BadInput(advice)
+    continuation = progress.continuation(offer.trace, asked.doubt, job)
+    return Start(progress.job, None, origin, continuation) if job.target and not undecided else None
+
+
+def _where_to_continue(jobs: Sequence[tuple[Path, Job]], asked: RunOptions) -> tuple[int, Unfinished | None]:
+    """The place of the first job that has not reached its end. A run from before that of the job above is stale."""
+    ended, troubles = 0.0, []
+    for place, (file, job) in enumerate(jobs):
+        found = store.run_of(store.origin_of(file), store.content_of(job))
+        if place and (found is None or found[0].stat().st_mtime < ended):
+            return place, None
+        if found is None:
+            advice = say("No earlier run of it was found. Leave out --continue to start from the beginning.")
+            raise BadInput(advice).about(file)
+        offer, ended = _unfinished(job, *found, file), found[0].stat().st_mtime
+        if offer.progress and not offer.progress.complete:
+            return place, offer
+        troubles.append(found[1].outcomes.troubles)
+    tell("The last run of this job reached its end, so there is nothing to continue.")
+    for each in troubles:
+        for trouble in listed(each):
+            tell(trouble)
+        if asked.json:
+            JsonEvents(sys.stdout).show(Finished("completed", troubles=each))
+    return len(jobs), None
 
 
 def _mention_earlier_run(origin: str) -> None:
@@ -84,14 +119,10 @@ def _mention_earlier_run(origin: str) -> None:
         tell(f"note: Its last run stopped at message {first}. This one starts from 1; --continue would not.")
 
 
-def _unfinished(job: Job, origin: str, file: Path) -> tuple[Unfinished, Troubles | None]:
+def _unfinished(job: Job, path: Path, tracker: ProgressTracker, file: Path) -> Unfinished:
     """Where the job's last run got to, under the job as its file now has it."""
     try:
-        found = store.run_of(origin, store.content_of(job))
-        if found is None:
-            raise BadInput(say("No earlier run of it was found. Leave out --continue to start from the beginning."))
-        path, tracker = found
-        messages = tracker.queue_for(job.messages)
+        queue = tracker.queue_for(job.queue)
     except BadInput as problem:
         raise problem.about(file) from None
     earlier = tracker.progress.job
@@ -102,9 +133,9 @@ def _unfinished(job: Job, origin: str, file: Path) -> tuple[Unfinished, Troubles
     elif unchanged:  # The user has marked it again since, and the file does not know.
         target = earlier.target
     # A prompt file has no settings of its own, so those made in the panel hold.
-    job = structs.replace(job if job.target else earlier, messages=messages, target=target)
+    job = structs.replace(job if job.target else earlier, target=target).with_queue(queue)
     job = structs.replace(
         job, looks=earlier.looks or job.looks, window_looks=earlier.window_looks if unchanged else None
     )
     progress = structs.replace(tracker.progress, job=job)
-    return Unfinished(path.stem, progress, tracker.outcomes.arrived), tracker.outcomes.troubles
+    return Unfinished(path.stem, progress, tracker.outcomes.arrived)

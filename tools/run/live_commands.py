@@ -51,7 +51,8 @@ def act(action: Callable[[UiClient], None], json: bool, run: str | None) -> None
         if "reason" in now:
             print(printable(str(now["reason"])))
         if run_state.status.resumes_at:
-            print(f"It goes on by itself at {moment(run_state.status.resumes_at)}. `holdcue resume` tries now.")
+            sooner = "`holdcue resume` tries now" if run_state.status.interruption else "`holdcue skip` ends the wait"
+            print(f"It goes on by itself at {moment(run_state.status.resumes_at)}. {sooner}.")
         if run_state.tools.stopped and not (run_state.running or run_state.loop):
             print(_LATCHED)
 

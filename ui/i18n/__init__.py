@@ -69,6 +69,11 @@ class Translator:
             "approval": self("Waiting for you"),
         }[status.interruption]
 
+    def reading(self, reading: str) -> str:
+        """Nothing for a reply that was read whole."""
+        known = {"partial": self("Only a part of it could be read."), "unread": self("It could not be read.")}
+        return known.get(reading, "")
+
     def setting(self, key: str) -> str:
         return {
             "hold_s": self("Still for (s)"),

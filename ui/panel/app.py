@@ -11,19 +11,23 @@ from ipc.bus.ui_client import UiClient
 from ipc.messages.system import PanelShown
 from ui.panel.frame_rate import FrameRate
 from ui.panel.options import PanelOptions
+from ui.panel.pages.batch import BatchPage
 from ui.panel.pages.file import FilePage
 from ui.panel.pages.interruptions import InterruptionsPage
 from ui.panel.pages.loop import LoopPage
+from ui.panel.pages.message import MessagePage
 from ui.panel.pages.queue import draw_queue
+from ui.panel.pages.replies import RepliesPage
 from ui.panel.pages.running import RunningPage
 from ui.panel.pages.screen_rule import ScreenRulePage
 from ui.panel.pages.setup import SetupPage
+from ui.panel.pages.sheet import SheetPage
 from ui.panel.pages.tools import draw_tools
 from ui.panel.pages.unfinished import draw_unfinished
 from ui.panel.state.drafts import Drafts
 from ui.panel.state.entries import Entries
 from ui.panel.state.external_editor import ExternalEditor
-from ui.panel.state.model import Model, Page
+from ui.panel.state.model import ROOMY_PAGES, Model, Page
 from ui.panel.widgets import compact_layout
 from ui.panel.widgets.log_view import LogView
 from ui.panel.widgets.message_list import MessageList
@@ -51,6 +55,8 @@ class Panel:
         self._files = FilePage(canvas, self._model)
         self._interruptions = InterruptionsPage(canvas, self._model)
         self._rule = ScreenRulePage(canvas, self._model)
+        self._batch, self._sheet = BatchPage(canvas, self._model), SheetPage(canvas, self._model)
+        self._message, self._replies = MessagePage(canvas, self._model), RepliesPage(canvas, self._model)
         self._log = LogView(canvas)
         self._running = RunningPage(canvas, self._model, self._log)
         self._loop = LoopPage(canvas, self._model, self._log)
@@ -85,7 +91,7 @@ class Panel:
     def _arrange(self) -> None:
         model, given = self._model, self._options.job
         match model.page:
-            case Page.SETUP | Page.OPENING | Page.SAVING | Page.INTERRUPTIONS | Page.SCREEN_RULE:
+            case page if page in ROOMY_PAGES:
                 self._window.roomy()
             case Page.ASIDE if self._window.aside():
                 model.run_screen_task()
@@ -116,6 +122,14 @@ class Panel:
                 self._interruptions.draw(width, height)
             case Page.SCREEN_RULE:
                 self._rule.draw(model.rule_form, width, height)
+            case Page.BATCH:
+                self._batch.draw(width, height)
+            case Page.SHEET if model.sheet:
+                self._sheet.draw(model.sheet, width, height)
+            case Page.MESSAGE:
+                self._message.draw(width, height)
+            case Page.REPLIES:
+                self._replies.draw(width, height)
             case Page.RUNNING if model.queue.open and model.queue.entries:
                 draw_queue(self._canvas, model, self._messages, model.queue.entries)
             case Page.RUNNING:

@@ -19,7 +19,7 @@ from ui.i18n import Translator
 from ui.text_format import clock, status_json
 
 _LOG_LINES = 60
-_TEXT_CHARS = 500
+_TEXT_CHARS, _REPLY_CHARS = 500, 20_000
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class AlreadySent:
     log: int
     """The time of its last line, in microseconds."""
     pictures: str
+    reply: str = ""
+    """The mark of its latest one."""
 
 
 def state(run_state: RunState, live: bool, words: Translator, had: AlreadySent, *, alone: bool) -> dict[str, object]:
@@ -64,6 +66,7 @@ def state(run_state: RunState, live: bool, words: Translator, had: AlreadySent, 
         "pictures": {
             slot: _url(run_state.pictures[slot]) for slot, mark in marks.items() if f"{slot}{mark}" not in had.pictures
         },
+        "replies": _new_replies(run_state, had.reply, words),
         "log": [
             {
                 "at": round(each.at * 1e6),
@@ -74,6 +77,20 @@ def state(run_state: RunState, live: bool, words: Translator, had: AlreadySent, 
             for each in lines
         ],
     }
+
+
+def _new_replies(run_state: RunState, had: str, words: Translator) -> list[dict[str, object]]:
+    marked = [(f"{each.index}-{zlib.crc32(each.text[:_REPLY_CHARS].encode()):x}", each) for each in run_state.replies]
+    known = max((place + 1 for place, (mark, _) in enumerate(marked) if mark == had), default=0)
+    return [
+        {
+            "mark": mark,
+            "title": words("Reply {index}", index=each.index),
+            "remark": words.reading(each.reading),
+            "text": each.text[:_REPLY_CHARS] + "…" * (len(each.text) > _REPLY_CHARS),
+        }
+        for mark, each in marked[known:]
+    ]
 
 
 def _headline(run_state: RunState, live: bool, words: Translator) -> tuple[str, str]:

@@ -111,6 +111,7 @@ def phrase_of(notice: Interrupted) -> Phrase:
         "limit": say('The chat showed a usage limit: "{text}"', text=notice.text),
         "error": say('The chat showed an error: "{text}"', text=notice.text),
         "refusal": say('The chat refused it: "{text}"', text=notice.text),
+        "unmet": say('It was the last turn, and no reply had said "{text}".', text=notice.text),
         "blank": say("The chat showed no reply."),
         "cut": say('The reply was cut short: "{text}"', text=notice.text),
         "approval": say('The chat waited for your answer: "{text}"', text=notice.text),

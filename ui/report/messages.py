@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import mss.tools
 from markupsafe import Markup
 
+from engine.protocol.commands import ReplyRead
 from engine.queue.outcomes import MessageOutcome
 from ipc.messages.system import Picture
 from ui.i18n import Translator
@@ -36,6 +37,7 @@ def cards(summary: RunSummary, words: Translator) -> Iterator[Markup]:
                     "pre", f"\n{text}"
                 ),  # A browser drops one line break after <pre>, and it must not be the message's.
                 tag("p", remark, class_=f"remark {level}") if remark else "",
+                _reply(delivery.reply, words) if delivery.reply else "",
                 _history(delivery, words),
                 class_="text",
             ),
@@ -57,6 +59,8 @@ def _verdict(outcome: MessageOutcome, pasted: bool, words: Translator) -> tuple[
             return words("Answered"), "good", ""
         case "sent":
             return words("Sent"), "warning", words("The end of its reply was not seen.")
+        case "failed" if outcome.is_unmet:
+            return words("Failed"), "error", words("It was answered, but not with the text that was waited for.")
         case "failed":
             return words("Failed"), "error", words("The chat had it, and did not finish an answer.")
         case "doubtful" if outcome.arrived:
@@ -82,6 +86,12 @@ def _times(delivery: Delivery, outcome: MessageOutcome, words: Translator) -> It
         yield words("Took {length}", length=words.length(delivery.passed - delivery.sent))
     if delivery.paused_s:
         yield words("Paused for {length}", length=words.length(delivery.paused_s))
+
+
+def _reply(reply: ReplyRead, words: Translator) -> Markup:
+    remark = words.reading(reply.reading)
+    heading = tag("p", tag("b", words("Reply")), " ", tag("span", remark, class_="warning") if remark else "")
+    return tag("div", heading, tag("pre", f"\n{reply.text}") if reply.text else "", class_="reply")
 
 
 def _history(delivery: Delivery, words: Translator) -> str:

@@ -3,7 +3,17 @@
 from dataclasses import dataclass, field
 
 from engine.phrase import Phrase, say
-from engine.protocol.commands import Finished, Interrupted, Retried, Sample, Started, State, Status, WaitEnded
+from engine.protocol.commands import (
+    Finished,
+    Interrupted,
+    ReplyRead,
+    Retried,
+    Sample,
+    Started,
+    State,
+    Status,
+    WaitEnded,
+)
 from engine.protocol.events import Done
 from engine.queue.outcomes import Outcomes
 from engine.queue.progress import Progress, ProgressTracker
@@ -24,6 +34,7 @@ class Delivery:
     paused_s: float = 0.0
     history: list[tuple[float, Phrase]] = field(default_factory=list)
     """Each interruption, and each new try."""
+    reply: ReplyRead | None = None
     window: bytes = b""
     """A PNG."""
     pictures: dict[str, Picture] = field(default_factory=dict)
@@ -120,6 +131,8 @@ class _SummaryBuilder:
                 self._delivery(index).history.append((at, _retry_phrase(message)))
             case WaitEnded(index, skipped=False):
                 self._delivery(index).passed = at
+            case ReplyRead(index):
+                self._delivery(index).reply = message
             case WindowPicture(index, png):
                 self._delivery(index).window = png
             case Picture("then"):
@@ -154,6 +167,7 @@ class _SummaryBuilder:
             delivery.history.append((at, say("It was sent again.")))
             self.summary.resends += 1
         delivery.sent, delivery.passed, delivery.window = delivery.sent or at, None, b""
+        delivery.reply = None
 
     def _sample(self, at: float, sample: Sample) -> None:
         self._stretch.append((at, sample))

@@ -57,7 +57,7 @@ def _obey(line: str, bus: UiClient, token: str) -> str:
     """Returns what to tell the user. The run's own answers come through the log."""
     verb, _, rest = line.strip().partition(" ")
     number, _, argument = rest.strip().partition(" ")
-    before, after = bus.run_state.messages, list(bus.run_state.messages)
+    before, after = bus.run_state.queue, list(bus.run_state.queue)
     place = int(number) - 1 if number.isdecimal() and len(number) < 9 and 0 < int(number) <= len(before) else None
     match verb.lower():
         case "":
@@ -72,12 +72,14 @@ def _obey(line: str, bus: UiClient, token: str) -> str:
             return ""
         case "list":
             index = bus.run_state.status.index
-            return "\n".join(f"{'>' * (n == index):1}{n:>4}  {first_line(text)}" for n, text in enumerate(before, 1))
+            return "\n".join(
+                f"{'>' * (n == index):1}{n:>4}  {first_line(text)}" for n, (text, _) in enumerate(before, 1)
+            )
         case "add" if rest.strip():
             bus.send(Add(rest, token))
             return ""
         case "edit" if place is not None and argument.strip():
-            after[place] = argument
+            after[place] = after[place].reworded(argument)
         case "move" if place is not None and argument.isdecimal() and argument.strip("0") and len(argument) < 9:
             after.insert(int(argument) - 1, after.pop(place))
         case "delete" if place is not None:

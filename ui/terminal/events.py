@@ -1,12 +1,13 @@
 """The events that `--json` prints."""
 
 import json
+from pathlib import Path
 from typing import TextIO
 
 from engine.loop.messages import FileWritten, LoopStatus, Recovered
 from engine.protocol.base import BusMessage
-from engine.protocol.commands import Finished, Sample, Status
-from ipc.json_fields import troubles_json
+from engine.protocol.commands import Finished, ReplyRead, Sample, Status
+from ipc.json_fields import reply_json, troubles_json
 from ui.text_format import status_json
 
 
@@ -30,6 +31,8 @@ class JsonEvents:
                 )
             case FileWritten(cycle, kind, name):
                 self._write({"event": "file", "cycle": cycle, "kind": kind, "name": name})
+            case ReplyRead():
+                self._write(reply_json(message))
             case Sample():
                 look = {"look": message.look, "held_s": message.held_s} if message.look else {}
                 self._write({"event": "sample", "diff": round(message.diff, 6), "hold_hits": message.hold_hits} | look)
@@ -40,6 +43,10 @@ class JsonEvents:
                     | ({"exhausted": message.exhausted} if isinstance(message, LoopStatus) else {})
                     | (troubles_json(message.troubles) if isinstance(message, Finished) else {})
                 )
+
+    def show_job(self, number: int, total: int, file: Path) -> None:
+        """Where there are several."""
+        self._write({"event": "job", "index": number, "total": total, "file": str(file)})
 
     def _write(self, event: dict[str, object]) -> None:
         print(json.dumps(event), file=self._stream, flush=True)

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from engine.loop.messages import LoopStatus
 from engine.protocol.base import BusMessage
-from engine.protocol.commands import Finished, Sample, State, Status
+from engine.protocol.commands import Finished, ReplyRead, Sample, State, Status
 from engine.queue.outcomes import listed
 from ipc.messages.system import Log, Snapshot
 from ipc.run_state import RunState
@@ -46,6 +46,8 @@ class Progress:
             case Log():
                 self._print(message)
             case Sample(threshold=float()) if self._run_state.started:  # The run's state has just added its line.
+                self._print(self._run_state.log[-1])
+            case ReplyRead(text=text) if text.strip():
                 self._print(self._run_state.log[-1])
             case Finished(troubles=troubles) if troubles:
                 lines = (Translator("en").ending(message), *map(str, listed(troubles)))

@@ -9,7 +9,9 @@ from ui.widgets.fonts import system_font
 
 Colour = tuple[int, ...]
 Size = Literal["small", "body", "strong", "title"]
-Style = Literal["primary", "plain", "danger", "quiet", "row", "chosen", "card", "raised", "open", "well", "bare"]
+Style = Literal[
+    "primary", "plain", "danger", "quiet", "row", "chosen", "chosen_row", "card", "raised", "open", "well", "bare"
+]
 
 PAGE = (20, 22, 27)
 CARD = (31, 34, 42)
@@ -81,6 +83,7 @@ _STYLES: dict[Style, dict[str, Colour]] = {
     "quiet": {"Button": CLEAR, "Text": FAINT},
     "row": {"Button": CLEAR, "ButtonHovered": RAISED},
     "chosen": {"Button": (44, 66, 110), "ButtonHovered": (44, 66, 110), "ButtonActive": (44, 66, 110)},
+    "chosen_row": dict.fromkeys(("Button", "ButtonHovered", "ButtonActive"), (44, 66, 110)),
     "card": {"ChildBg": CARD, "Border": CARD},
     "raised": {"ChildBg": RAISED, "Border": RAISED},
     "open": {"ChildBg": CARD, "Border": ACCENT},
@@ -132,7 +135,7 @@ class Theme:
                     for name, colour in table.items():
                         if hasattr(dpg, f"mvThemeCol_{name}"):  # The version for Intel Macs lacks some.
                             dpg.add_theme_color(getattr(dpg, f"mvThemeCol_{name}"), colour)
-                    if colours is _STYLES["row"]:
+                    if colours is _STYLES["row"] or colours is _STYLES["chosen_row"]:
                         dpg.add_theme_style(dpg.mvStyleVar_ButtonTextAlign, 0, 0.5)
                     for name, values in metrics.items():
                         dpg.add_theme_style(getattr(dpg, f"mvStyleVar_{name}"), *map(self.px, values))

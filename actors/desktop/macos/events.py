@@ -25,7 +25,7 @@ _ARRIVES_WITHIN_S = 0.2
 
 class MacInputDevice:
     paste_chord: tuple[str, ...] = ("cmd", "v")
-    shortcuts = Shortcuts(("cmd", "a"), ("cmd", "c"), paste_chord)
+    shortcuts = Shortcuts(("cmd", "a"), ("cmd", "c"), paste_chord, ("shift", "cmd", "up"), ("shift", "cmd", "down"))
 
     def __init__(self) -> None:
         self._flags = 0

@@ -1,5 +1,8 @@
 """The macOS clipboard. pyperclip is not used, as it prefers pbcopy, whose encoding follows the locale."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 import AppKit
 import objc
 
@@ -19,6 +22,14 @@ class MacClipboard:
                 )
             text = board.stringForType_(AppKit.NSPasteboardTypeString)
             return None if text is None else str(text)
+
+    def read_html(self) -> str | None:
+        with objc.autorelease_pool():
+            markup = AppKit.NSPasteboard.generalPasteboard().stringForType_("public.html")
+            return None if markup is None else str(markup)
+
+    def write_files(self, paths: Sequence[Path]) -> None:
+        self.restore(tuple({"public.file-url": each.as_uri().encode()} for each in paths))
 
     def write(self, text: str) -> None:
         with objc.autorelease_pool():

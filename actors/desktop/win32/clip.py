@@ -4,8 +4,9 @@ import contextlib
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from pathlib import Path
 from typing import TypeVar
 
 import pyperclip
@@ -23,6 +24,12 @@ _T = TypeVar("_T")
 class Win32Clipboard:
     def read(self) -> str | None:
         return _ask_owner(pyperclip.paste, BUSY_LIMIT_S + 1) or None
+
+    def read_html(self) -> str | None:
+        return _ask_owner(clip_formats.read_html, BUSY_LIMIT_S)
+
+    def write_files(self, paths: Sequence[Path]) -> None:
+        self.restore(({"CF_HDROP": clip_formats.file_list(paths)},))
 
     def save(self) -> ClipboardItems | None:
         return _ask_owner(clip_formats.save, BUSY_LIMIT_S)

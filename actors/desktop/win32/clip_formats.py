@@ -1,9 +1,11 @@
-"""Saving and restoring what the Windows clipboard holds besides plain text."""
+"""Reading and writing what the Windows clipboard holds besides plain text."""
 
 import contextlib
 import ctypes
+import struct
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 assert sys.platform == "win32"
 
@@ -36,6 +38,18 @@ def save() -> ClipboardItems | None:
             return ()
         formats = {name: data for name in offered if (data := _get(name))}
         return (formats,) if formats else None
+
+
+def read_html() -> str | None:
+    with _opened():
+        data = _get("HTML Format") or b""
+    _, opening, markup = data.rstrip(b"\0").partition(b"<")  # A header with offsets comes first.
+    return (opening + markup).decode(errors="replace") or None
+
+
+def file_list(paths: Sequence[Path]) -> bytes:
+    """A DROPFILES, which says that wide names follow it."""
+    return struct.pack("<5I", 20, 0, 0, 0, 1) + "".join(f"{each}\0" for each in (*paths, "")).encode("utf-16-le")
 
 
 def restore(formats: Mapping[str, bytes]) -> None:

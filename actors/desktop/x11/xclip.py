@@ -1,6 +1,8 @@
 """The X11 clipboard. What we put on it lives in an xclip process, which ends when something else is copied."""
 
 import subprocess
+from collections.abc import Sequence
+from pathlib import Path
 
 import pyperclip
 from Xlib import X
@@ -13,7 +15,7 @@ _READ_LIMIT_S = 1.0
 _SAVE_LIMIT_S = 2.0
 _XCLIP = ("xclip", "-selection", "clipboard")
 _FILE_MANAGERS = ("x-special/gnome-copied-files", "x-special/mate-copied-files")
-_FILES, _TEXT = "text/uri-list", "UTF8_STRING"
+_FILES, _TEXT, _HTML = "text/uri-list", "UTF8_STRING", "text/html"
 
 
 class X11Clipboard:
@@ -26,6 +28,16 @@ class X11Clipboard:
             return _output(_READ_LIMIT_S).decode()
         except (subprocess.SubprocessError, UnicodeDecodeError):
             return None
+
+    def read_html(self) -> str | None:
+        try:
+            offered = _HTML in _output(_READ_LIMIT_S, "-target", "TARGETS").decode(errors="replace").splitlines()
+            return _output(_SAVE_LIMIT_S, "-target", _HTML).decode(errors="replace") if offered else None
+        except subprocess.SubprocessError:
+            return None
+
+    def write_files(self, paths: Sequence[Path]) -> None:
+        self.restore(({_FILES: "".join(f"{each.as_uri()}\r\n" for each in paths).encode()},))
 
     def save(self) -> ClipboardItems | None:
         try:

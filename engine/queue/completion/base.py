@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 
+from engine.job.window_references import WindowReferences
 from engine.protocol.commands import State
 from engine.queue.outgoing_text import OutgoingText
 from engine.queue.run import Run
@@ -10,6 +11,7 @@ from engine.queue.transcript import Transcript
 from engine.queue.wait_loop import WaitLoop
 from engine.queue.watch import Watch
 from engine.queue.window_guard import WindowGuard
+from engine.queue.window_scans import WindowScans
 
 
 class CompletionRule(ABC):
@@ -19,6 +21,8 @@ class CompletionRule(ABC):
         """The window has not been watched up to now, so a reply may be under way."""
         self.reply_pending = run.index > 1
         """An earlier run sent the last message, and its reply may be yet to start."""
+        self.scans = WindowScans(run, guard, WindowReferences())
+        """Of the whole window. Only a rule that finds the box gives them a kind."""
 
     @property
     @abstractmethod
@@ -40,6 +44,9 @@ class CompletionRule(ABC):
 
     def marked_again(self) -> None:  # noqa: B027
         """The run has new marks."""
+
+    async def chat_renewed(self) -> None:  # noqa: B027
+        """A new chat has just been seen to open, so it is idle and its box is empty."""
 
     async def wait_until_idle(self) -> None:  # noqa: B027
         """Before a paste."""

@@ -80,7 +80,7 @@ def test_a_broken_job_gets_one_line_that_names_the_cause(tmp_path, content, name
 
 
 def test_only_a_near_key_is_suggested(tmp_path):
-    for key, said in (("mesages", "Did you mean messages"), ("zebra", "The keys here are: messages, target")):
+    for key, said in (("mesages", "Did you mean messages"), ("zebra", "The keys here are: messages, .*target")):
         (path := tmp_path / "job.toml").write_text(f"{key} = 1")
         with pytest.raises(BadInput, match=said):
             jobs.load(path)

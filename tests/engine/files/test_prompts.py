@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from engine.files.prompts import read_prompts
+from engine.files.prompts import ReadOptions, read_prompts
 from engine.phrase import BadInput
 
 FIRST, SECOND = "先读一下代码，\n再写测试。", 'Keep it short; say "done", then stop.'
@@ -13,7 +13,7 @@ CELLS = f'"{FIRST}"', '"' + SECOND.replace('"', '""') + '"'
 def read(tmp_path, name, content, **options):
     path = tmp_path / name
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_prompts(path, **options)
+    return read_prompts(path, ReadOptions(**options))
 
 
 SAVED = {

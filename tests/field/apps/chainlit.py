@@ -9,7 +9,7 @@ from tests.field.model import NAME
 from tests.support.programs import installed
 
 CHAT = f"""
-import json, subprocess
+import base64, json, subprocess
 import chainlit as cl
 from openai import AsyncOpenAI
 
@@ -19,7 +19,10 @@ client = AsyncOpenAI()
 @cl.on_message
 async def answer(message):
     reply = cl.Message(content="")
-    messages = [{{"role": "user", "content": message.content}}]
+    urls = ["data:;base64," + base64.b64encode(open(each.path, "rb").read()).decode() for each in message.elements]
+    images = [{{"type": "image_url", "image_url": {{"url": url}}}} for url in urls]
+    prompt = {{"role": "user", "content": [{{"type": "text", "text": message.content}}, *images]}}
+    messages = [*cl.chat_context.to_openai()[:-1], prompt]
     async for chunk in await client.chat.completions.create(model="{NAME}", messages=messages, stream=True):
         for call in chunk.choices[0].delta.tool_calls or ():
             command = json.loads(call.function.arguments)["command"]

@@ -9,6 +9,7 @@ from tests.field.model import NAME
 from tests.support.programs import installed
 
 CHAT = f"""
+import base64, os
 import gradio as gr
 from openai import OpenAI
 
@@ -16,24 +17,30 @@ client = OpenAI()
 
 
 def answer(message, history):
-    reply, messages = "", [{{"role": "user", "content": message}}]
+    if not isinstance(message, str):
+        urls = ["data:;base64," + base64.b64encode(open(each, "rb").read()).decode() for each in message["files"]]
+        images = [{{"type": "image_url", "image_url": {{"url": url}}}} for url in urls]
+        message = [{{"type": "text", "text": message["text"]}}, *images]
+    earlier = [{{"role": each["role"], "content": "..."}} for each in history]
+    reply, messages = "", [*earlier, {{"role": "user", "content": message}}]
     for chunk in client.chat.completions.create(model="{NAME}", messages=messages, stream=True):
         reply += chunk.choices[0].delta.content or ""
         yield reply
 
 
-gr.ChatInterface(answer).launch()
+gr.ChatInterface(answer, multimodal=bool(os.environ["TAKES_FILES"])).launch()
 """
 
 
 @contextmanager
-def gradio(model, folder, dark=False):
+def gradio(model, folder, dark=False, takes_files=False):
     python, port = installed("Gradio", "field/gradio/bin/python"), free_port()
     env = {
         "GRADIO_ANALYTICS_ENABLED": "False",
         "GRADIO_SERVER_PORT": str(port),
         "OPENAI_BASE_URL": model.url,
         "OPENAI_API_KEY": "unused",
+        "TAKES_FILES": "1" * takes_files,
     }
     with (
         serving([python, write(folder / "home/chat.py", CHAT)], port, folder, env) as url,

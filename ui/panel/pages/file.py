@@ -5,21 +5,24 @@ import os
 from pathlib import Path
 
 import dearpygui.dearpygui as dpg
-from msgspec import structs
 
 from engine.files import jobs
 from engine.files.export import SUFFIXES, export
+from engine.files.markdown import Split
+from engine.files.prompts import SHEET_SUFFIXES, TABLE_SUFFIXES, ReadOptions, read_prompts
 from engine.files.text import reason_of
 from engine.job.model import require_messages
 from engine.phrase import BadInput, Phrase, say
 from ipc.paths import write_whole
 from ui.panel.state.model import Model, Page
+from ui.panel.state.sheet_form import SheetForm
 from ui.widgets.canvas import Canvas
 from ui.widgets.theme import BAD, FAINT, WARN
 
 _EDGE, _ROW = 18, 28
 _MOST_LISTED = 5000
 _ENCODINGS = (None, "utf-8", "gbk", "big5", "utf-16", "cp1252")
+_SPLITS: tuple[Split, ...] = ("dashes", "lines", "tasks")
 
 
 class FilePage:
@@ -29,7 +32,7 @@ class FilePage:
         self._names: list[str] | None = None
         self._typed = ""
         self._replacing: Path | None = None
-        self._lines = False
+        self._split = 0
         self._encoding = 0
 
     def draw(self, width: float, height: float) -> None:
@@ -40,7 +43,9 @@ class FilePage:
         hint = (
             words("A .toml file keeps the whole job. With .md, .txt, .json, .jsonl, .csv or .tsv, only the messages.")
             if saving
-            else words("A .toml job replaces what is here. The messages of any other file are added to the list.")
+            else words(
+                "A .toml job replaces what is here. Any other file adds to the list: a sheet by a column or a template."
+            )
         )
         canvas.text("file.hint", "main", _EDGE, 48, hint, colour=FAINT, size="small", wrap=inner)
         folder = canvas.fit(str(self._folder)[::-1], inner)[::-1]  # Its end says the most.
@@ -86,11 +91,12 @@ class FilePage:
 
     def _draw_options(self, y: float) -> None:
         canvas, words, x = self._canvas, self._model.words, float(_EDGE)
-        split = words("Split: at every line") if self._lines else words("Split: at lines of ---")
+        splits = (words("Split: at lines of ---"), words("Split: at every line"), words("Split: at open tasks"))
+        split = splits[self._split]
         encoding = words("Encoding: {name}", name=_ENCODINGS[self._encoding] or words("guess"))
         width = canvas.button_width(split, "small")
         if canvas.button("file.split", "main", (x, y, width, 28), split, size="small"):
-            self._lines = not self._lines
+            self._split = (self._split + 1) % len(_SPLITS)
         box = (x + width + 8, y, canvas.button_width(encoding, "small"), 28)
         if canvas.button("file.encoding", "main", box, encoding, size="small"):
             self._encoding = (self._encoding + 1) % len(_ENCODINGS)
@@ -103,7 +109,7 @@ class FilePage:
                     if entry.name.isprintable() and not entry.name.startswith("."):
                         if entry.is_dir():
                             found.append(f"{entry.name}/")
-                        elif entry.name.lower().endswith(SUFFIXES):
+                        elif entry.name.lower().endswith((*SUFFIXES, *TABLE_SUFFIXES)):
                             found.append(entry.name)
             self._names = ["../", *sorted(found, key=lambda name: (not name.endswith("/"), name.lower()))]
         return self._names
@@ -130,15 +136,21 @@ class FilePage:
             self._model.error = say("That did not work: {reason}.", reason=reason_of(error))
 
     def _open(self, path: Path) -> None:
-        loaded = jobs.load(path, encoding=_ENCODINGS[self._encoding], split="lines" if self._lines else "dashes")
+        options = ReadOptions(_ENCODINGS[self._encoding], _SPLITS[self._split])
+        if sheet := _as_sheet(path, options):
+            self._leave()
+            self._model.sheet = sheet
+            return self._model.show(Page.SHEET)
+        loaded = jobs.load(path, options)
         self._model.take(loaded.job, whole=jobs.is_job_file(path))
-        self._leave(
+        return self._leave(
             *(loaded.notes or [say("Read {count} from {name}.", count=len(loaded.job.messages), name=path.name)])
         )
 
     def _save(self, path: Path) -> None:
         job = self._model.form.job
-        data = export(structs.replace(job, messages=require_messages(job.messages)), path.suffix)
+        require_messages(job.messages)
+        data = export(job.with_queue(each for each in job.queue if each.text.strip()), path.suffix)
         if path.exists() and self._replacing != path:
             self._replacing = path
             return
@@ -150,3 +162,15 @@ class FilePage:
         self._set_name("")
         self._model.show(Page.SETUP)
         self._model.notes = notes
+
+
+def _as_sheet(path: Path, options: ReadOptions) -> SheetForm | None:
+    """If there is a choice to make. JSON that plainly holds prompts, as a batch API's does, leaves none."""
+    with contextlib.suppress(BadInput):
+        if path.suffix.lower() not in SHEET_SUFFIXES and read_prompts(path, options).queue:
+            return None
+    try:
+        sheet = SheetForm(path, options)
+    except BadInput:  # Reading it as prompts says why.
+        return None
+    return sheet if sheet.table.rows and (len(sheet.table.columns) > 1 or sheet.column is None) else None

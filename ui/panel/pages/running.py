@@ -93,7 +93,7 @@ class RunningPage:
         if canvas.button("stop", "main", stop, words("Stop"), style="danger", on_press=True):
             model.bus.send(Stop())
         # This one must wait: the run would move the pointer while the user still holds the button.
-        label = words("Try now") if model.run_state.status.resumes_at else words("Resume")
+        label = words("Try now") if model.run_state.status.resumes_at and paused else words("Resume")
         if canvas.button("resume", "main", resume, label, style="primary", enabled=paused and ours):
             model.bus.send(Resume())
 
@@ -119,8 +119,9 @@ class RunningPage:
 
     def _draw_ways_on(self, y: float) -> None:
         canvas, model, words = self._canvas, self._model, self._model.words
-        back, *rest = row(y, 36, 2 if model.unfinished.offer else 1)
-        if canvas.button("back", "main", back, words("Back to the messages")):
-            model.show(Page.SETUP)
-        if rest and canvas.button("continue", "main", rest[0], words("Continue..."), style="primary"):
-            model.show(Page.UNFINISHED)
+        more = [("replies", words("Replies..."), Page.REPLIES)] * bool(model.run_state.replies)
+        more += [("continue", words("Continue..."), Page.UNFINISHED)] * bool(model.unfinished.offer)
+        ways = [("back", words("Back") if len(more) > 1 else words("Back to the messages"), Page.SETUP), *more]
+        for box, way in zip(row(y, 36, len(ways)), ways, strict=True):
+            if canvas.button(way[0], "main", box, way[1], style="primary" if more and way is ways[-1] else "plain"):
+                model.show(way[2])

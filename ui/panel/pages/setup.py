@@ -76,14 +76,16 @@ class SetupPage:
         tools: tuple[tuple[str, str, bool, Callable[[], None]], ...] = (
             ("save", words("Save..."), entries.count > 0, lambda: model.show(Page.SAVING)),
             ("load", words("Open..."), True, lambda: model.show(Page.OPENING)),
-            ("clear", words("Clear"), len(entries.texts) > 1, entries.clear),
+            ("batch", words("Batch..."), True, lambda: model.show(Page.BATCH)),
+            ("clear", words("Clear"), len(entries.messages) > 1, entries.clear),
             ("undo", words("Undo delete"), entries.can_undo, entries.undo),
         )
         for name, label, enabled, act in tools:
             right -= (width := canvas.button_width(label, "small"))
             if canvas.button(name, "main", (right, 54, width, 26), label, style="quiet", size="small", enabled=enabled):
                 act()
-        self._messages.draw("main", (_EDGE, 86, inner, bottom - 86), entries, words)
+        box = (_EDGE, 86, inner, bottom - 86)
+        self._messages.draw("main", box, entries, words, open_options=lambda: model.show(Page.MESSAGE))
 
     def _draw_target(self, inner: float, y: float) -> None:
         canvas, model, words = self._canvas, self._model, self._model.words

@@ -23,6 +23,9 @@ def draw_unfinished(canvas: Canvas, model: Model, progress: Progress, sent: int)
             "send": words("It is in the input box: send it"),
             "resend": words("Neither: paste and send it"),
         }
+    elif progress.batch.reply_due:
+        lead = words("The reply to message {index} is read first. Leave its chat open.", index=progress.first - 1)
+        choices = {None: words("Continue")}
     else:
         lead = words("Message {index} is next. Let any reply that is still coming end first.", index=progress.first)
         choices = {None: words("Continue")}

@@ -21,7 +21,9 @@ class Autosave:
             self._drafts.set_aside(self._displaced)
             self._displaced = None
         self._saved, job = fingerprint, self._displaced or self._form.job
-        self._drafts.save(Draft(job=job, language=self.language, queue=self._queue.unsaved))
+        self._drafts.save(
+            Draft(job=job, language=self.language, queue=tuple(each.text for each in self._queue.unsaved))
+        )
 
     def _fingerprint(self) -> tuple[object, ...]:
         queue = self._queue.entries.revision if self._queue.entries else 0

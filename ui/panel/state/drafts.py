@@ -22,7 +22,7 @@ EARLIER_DRAFTS = 20
 
 class Draft(msgspec.Struct, frozen=True):
     version: int = VERSION
-    job: Job = Job(hold=Hold("auto"))
+    job: Job = Job(hold=Hold("auto"), keep_replies=True)
     """Its messages include the blank ones. Its target is the last marks, to be offered and never assumed."""
     language: Language | None = None
     """None follows the system."""

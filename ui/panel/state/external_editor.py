@@ -31,7 +31,7 @@ class ExternalEditor:
 
     def open(self, entries: Entries) -> Phrase | None:
         """Returns what went wrong."""
-        text, drafts = entries.texts[entries.selected], folder("drafts")
+        text, drafts = entries.current.text, folder("drafts")
         path = drafts / f"message-{secrets.token_hex(3)}.txt"
         try:
             for old in sorted(drafts.glob("message-*.txt"), key=lambda each: each.stat().st_mtime)[:-_KEPT_FILES]:

@@ -4,6 +4,7 @@ import msgspec
 from msgspec import structs
 
 from engine.geometry import Point
+from engine.job.message import Message
 from engine.job.model import Hold, Job, Timing, sendable
 from engine.job.reference_images import ReferenceImages
 from engine.job.target import Target
@@ -18,18 +19,18 @@ class JobForm:
     def __init__(self, last: Job, options: PanelOptions) -> None:
         job = options.job or last
         if options.prompts_only:  # A prompt file has no settings, so the last ones hold.
-            job = Job(job.messages, timing=last.timing, hold=last.hold, looks=last.looks)
-            job = structs.replace(job, interruptions=last.interruptions, pictures=last.pictures)
-        self.entries = Entries(job.messages)
-        self.settings = structs.replace(job, messages=(), target=job.target or last.target)
+            kept = ("timing", "hold", "looks", "interruptions", "pictures", "keep_replies")
+            job = structs.replace(job, **{name: getattr(last, name) for name in kept})
+        self.entries = Entries(job.queue)
+        self.settings = structs.replace(job, target=job.target or last.target).with_queue(())
         """Its target is the last marks, which are offered and never assumed."""
         self.marks_confirmed = False
         self.origin = options.origin
 
     @property
     def job(self) -> Job:
-        messages = tuple(self.entries.texts[:-1])
-        return structs.replace(self.settings, messages=messages, looks=self.looks, window_looks=None)
+        job = structs.replace(self.settings, looks=self.looks, window_looks=None).with_queue(self.entries.messages[:-1])
+        return job if any(each.row for each in job.details) else structs.replace(job, columns=())
 
     @property
     def finds_box(self) -> bool:
@@ -55,14 +56,21 @@ class JobForm:
         self.settings = structs.replace(self.settings, **settings)
 
     def replace(self, job: Job) -> None:
-        self.entries.replace(job.messages)
-        self.settings = structs.replace(job, messages=(), target=job.target or self.settings.target)
+        self.entries.replace(job.queue)
+        self.settings = structs.replace(job, target=job.target or self.settings.target).with_queue(())
         self.marks_confirmed, self.origin = False, ""
 
-    def add_messages(self, messages: tuple[str, ...]) -> None:
-        """Raises BadInput if the list would be too long."""
-        sendable([*self.entries.texts, *messages])
-        self.entries.extend(messages)
+    def add_messages(self, messages: tuple[Message, ...], columns: tuple[str, ...]) -> None:
+        """Their rows join those of earlier tables. Raises BadInput if the list would be too long."""
+        sendable([*self.entries.texts, *(each.text for each in messages)])
+        earlier = self.job.columns
+        joined = (*earlier, *(name for name in columns if name not in earlier))
+        rows = (dict(zip(columns, each.details.row, strict=False)) for each in messages)
+        self.entries.extend(
+            each.changed(row=tuple(row.get(name, "") for name in joined)) if row and earlier else each
+            for each, row in zip(messages, rows, strict=True)
+        )
+        self.change(columns=joined)
 
     def choose_rule(self, rule: str) -> None:
         self.settings = self.settings.with_hold(rule=rule)

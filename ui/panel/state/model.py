@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from engine.job.model import Job, require_messages
+from engine.job.model import Job, ready_to_send
 from engine.job.reference_images import ReferenceImages
 from engine.job.target import Target, check_target
 from engine.phrase import BadInput, Phrase, say
@@ -30,6 +30,7 @@ from ui.panel.state.job_form import JobForm
 from ui.panel.state.queue_edit import QueueEdit
 from ui.panel.state.screen_rule_form import ScreenRuleForm
 from ui.panel.state.screen_tasks import ScreenTask, taught
+from ui.panel.state.sheet_form import SheetForm
 from ui.panel.state.unfinished_run import UnfinishedRun
 
 
@@ -47,6 +48,23 @@ class Page(Enum):
     SAVING = auto()
     INTERRUPTIONS = auto()
     SCREEN_RULE = auto()
+    BATCH = auto()
+    SHEET = auto()
+    MESSAGE = auto()
+    REPLIES = auto()
+
+
+ROOMY_PAGES = (
+    Page.SETUP,
+    Page.OPENING,
+    Page.SAVING,
+    Page.INTERRUPTIONS,
+    Page.SCREEN_RULE,
+    Page.BATCH,
+    Page.SHEET,
+    Page.MESSAGE,
+    Page.REPLIES,
+)
 
 
 class Model:
@@ -68,6 +86,7 @@ class Model:
         self.runs_seen = int(self.run_state.running)
         self.last_call = ""
         self.rule_form = ScreenRuleForm(0)
+        self.sheet: SheetForm | None = None
         self._task: ScreenTask | None = None
 
     @property
@@ -173,7 +192,7 @@ class Model:
 
     def start(self) -> None:
         try:
-            require_messages(self.form.entries.texts)
+            ready_to_send(self.form.job)
         except BadInput as problem:
             self.error = problem.phrase
         else:
@@ -194,7 +213,7 @@ class Model:
             self._drafts.set_aside(self.form.job)
             self.form.replace(job)
         else:
-            self.form.add_messages(job.messages)
+            self.form.add_messages(job.queue, job.columns)
 
     def edit_rule(self, form: ScreenRuleForm) -> None:
         self.rule_form = form

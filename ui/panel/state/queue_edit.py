@@ -2,6 +2,7 @@
 
 import secrets
 
+from engine.job.message import Message
 from engine.job.model import Job
 from engine.protocol.base import BusMessage
 from engine.protocol.commands import Finished, Revised, State, Status
@@ -20,7 +21,7 @@ class QueueEdit:
         self.first = 1
         self.resumes = False
         """The pause is ours, so it ends with the edit."""
-        self._before: tuple[str, ...] = ()
+        self._before: tuple[Message, ...] = ()
         self._asked = False
         self._token = secrets.token_hex(4)
 
@@ -29,13 +30,13 @@ class QueueEdit:
         return self._asked and self.entries is not None and self._bus.run_state.status.state is State.PAUSED
 
     @property
-    def unsaved(self) -> tuple[str, ...]:
+    def unsaved(self) -> tuple[Message, ...]:
         """The edited messages, if they differ from the run's."""
         return self._after if self.entries and self.entries.revision and self._after != self._before else ()
 
     @property
-    def _after(self) -> tuple[str, ...]:
-        return tuple(text for text in self.entries.texts if text.strip()) if self.entries else ()
+    def _after(self) -> tuple[Message, ...]:
+        return tuple(each for each in self.entries.messages if each.text.strip()) if self.entries else ()
 
     def ask(self) -> None:
         # The guard's pause would lift itself in the middle of the edit, so it becomes ours.
@@ -66,13 +67,13 @@ class QueueEdit:
             self._bus.send(revision(self.first, self._before, self._after, self._token))
 
     def discard(self) -> None:
-        self._drafts.set_aside(Job(self.unsaved))
+        self._drafts.set_aside(Job().with_queue(self.unsaved))
         self._end()
 
     def _begin(self) -> None:
         if self.entries is None:
             run_state = self._bus.run_state
-            self.first, self._before = run_state.status.editable, run_state.messages[run_state.status.editable - 1 :]
+            self.first, self._before = run_state.status.editable, run_state.queue[run_state.status.editable - 1 :]
             self.entries = Entries(self._before)
 
     def _end(self) -> None:

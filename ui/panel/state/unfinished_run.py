@@ -2,8 +2,9 @@
 
 from msgspec import structs
 
+from engine.job.model import Job
 from engine.job.target import Target
-from engine.protocol.events import Choice, Continuation, Start
+from engine.protocol.events import Choice, Start
 from ipc.bus.ui_client import UiClient
 from ipc.messages.system import Dismiss, Unfinished
 from ui.panel.options import PanelOptions
@@ -14,7 +15,7 @@ class UnfinishedRun:
         self._bus = bus
         self._given = options.offer
         """That of `run --continue`, which comes before the latest one."""
-        self._messages_in_file = options.job.messages if options.job else ()
+        self._filed = options.job or Job()
         self.pending: Start | None = None
 
     @property
@@ -24,8 +25,7 @@ class UnfinishedRun:
 
     def prepare(self, choice: Choice | None, origin: str) -> None:
         if (offer := self.offer) and offer.progress:
-            filed = self._messages_in_file if self._given else ()
-            continuation = Continuation(offer.trace, offer.progress.first, choice, filed)
+            continuation = offer.progress.continuation(offer.trace, choice, self._filed if self._given else Job())
             self.pending = Start(offer.progress.job, None, origin, continuation)
 
     def start_on(self, target: Target) -> None:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from msgspec import structs
 
-from engine.job.model import Hold, Job
+from engine.job.model import Hold, Job, Timing
+from engine.job.summary import settings_of
 from ui.i18n import Translator
 from ui.panel.state.model import Model
 from ui.widgets.canvas import Canvas
@@ -37,6 +38,12 @@ def in_force(job: Job, words: Translator) -> Iterator[Extra]:
     if job.on_event:
         label = words("On events it runs: {command}", command=" ".join(job.on_event))
         yield Extra("on_event", label, structs.replace(job, on_event=()))
+    for name, setting in settings_of(job):
+        if name in Timing.__struct_fields__:
+            without = structs.replace(job, timing=structs.replace(job.timing, **{name: getattr(Timing(), name)}))
+        else:
+            without = structs.replace(job, **{name: getattr(Job(), name)})
+        yield Extra(name, words.of(setting), without)
     for name in job.rule.settings[1:]:
         if (value := getattr(job.hold, name)) != (default := getattr(Hold(), name)):
             yield Extra(name, f"{name} = {value:g}", job.with_hold(**{name: default}))

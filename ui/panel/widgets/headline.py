@@ -24,15 +24,16 @@ class Headline:
     def _headline(self, run_state: RunState, words: Translator) -> tuple[str, Colour]:
         if run_state.controls.holder != "automation":
             return words("Taken over"), WARN
+        colour = WARN if run_state.status.state is State.PAUSED else ACCENT
+        if run_state.status.resumes_at and self._live:
+            left = max(math.ceil(run_state.status.resumes_at - time.time()), 0)
+            return words("Goes on in {time}", time=duration(left)), colour
+        if run_state.status.resumes_at:
+            return words("Goes on at {time}", time=clock(run_state.status.resumes_at)), colour
         if run_state.status.state is State.COUNTDOWN and run_state.finds_box and not run_state.status.countdown_s:
             return words("Having a first look"), ACCENT
         if run_state.status.state is State.COUNTDOWN:
             return words("Starting in {seconds}", seconds=max(math.ceil(run_state.status.countdown_s), 1)), ACCENT
-        if run_state.status.resumes_at and self._live:
-            left = max(math.ceil(run_state.status.resumes_at - time.time()), 0)
-            return words("Goes on in {time}", time=duration(left)), WARN
-        if run_state.status.resumes_at:
-            return words("Goes on at {time}", time=clock(run_state.status.resumes_at)), WARN
         if run_state.running:
             return words.status(run_state.status), WARN if run_state.status.state is State.PAUSED else INK
         if run_state.finished is None:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 import dearpygui.dearpygui as dpg
 
+from engine.job.message import Details
+from engine.job.summary import options_of
 from ui.i18n import Translator
 from ui.panel.state.entries import Entries
 from ui.widgets.canvas import Box, Canvas
@@ -22,6 +24,7 @@ class MessageList:
     def __init__(self, canvas: Canvas, edit_externally: Callable[[Entries], None]) -> None:
         self._canvas, self._edit_externally = canvas, edit_externally
         self._editing: tuple[Entries, int] | None = None
+        self._open_options: Callable[[], None] | None = None
         self._settling = 0
         self._reveal = True
         """Whether to scroll to the open card. Not after a card's own buttons, or the list would jump under them."""
@@ -40,12 +43,20 @@ class MessageList:
         if control and dpg.is_key_pressed(dpg.mvKey_Return) and dpg.is_item_deactivated("editor"):
             entries.select(entries.selected + 1)
 
-    def draw(self, parent: str, box: Box, entries: Entries, words: Translator, first_number: int = 1) -> None:
-        canvas, height = self._canvas, box[3]
+    def draw(
+        self,
+        parent: str,
+        box: Box,
+        entries: Entries,
+        words: Translator,
+        first_number: int = 1,
+        open_options: Callable[[], None] | None = None,
+    ) -> None:
+        canvas, height, self._open_options = self._canvas, box[3], open_options
         pane = canvas.pane("list", parent, box, "bare", scrolls=True)
         selected = entries.selected
         extra = _EDITOR + 44 - _CARD + (_READER if self._needs_reader(entries, box[2] - 50) else 0)
-        total = len(entries.texts) * _PITCH + extra - _GAP
+        total = len(entries.messages) * _PITCH + extra - _GAP
         width = box[2] - (14 if total > height else 0)
         canvas.widget(dpg.add_spacer, "list.end", pane, (0, total - 1, 1, 1))
         top = dpg.get_y_scroll(pane) / canvas.theme.scale
@@ -55,7 +66,7 @@ class MessageList:
         first = max(int((top - extra) // _PITCH) - 2, 0)
         slots = int((height + extra) // _PITCH) + 6
         for position in range(first, first + slots):
-            if position != selected and position < len(entries.texts):
+            if position != selected and position < len(entries.messages):
                 y = position * _PITCH + (extra if position > selected else 0)
                 card = (0, y, width, _CARD)
                 self._draw_closed(f"card{position % slots}", card, position, entries, words, first_number)
@@ -74,7 +85,7 @@ class MessageList:
 
     def _draw_open(self, box: Box, entries: Entries, words: Translator, first_number: int) -> None:
         canvas, width, position = self._canvas, box[2], entries.selected
-        text = entries.texts[position]
+        text, details = entries.current
         if self._editing != (entries, entries.layout):
             # An active editor ignores set_value, so each entry gets a new one.
             canvas.forget("editor")
@@ -88,7 +99,13 @@ class MessageList:
         right = width - 4 * _TOOL - 10 - external_editor
         if canvas.button("outside", card, (right, 4, external_editor, _TOOL), label, style="quiet", size="small"):
             self._edit_externally(entries)
-        if canvas.theme.width_of(hint, "small") > right - left:
+        if self._open_options and text.strip():
+            right -= (size := canvas.button_width(label := words("Options..."), "small") - 8)
+            if canvas.button("options", card, (right, 4, size, _TOOL), label, style="quiet", size="small"):
+                self._open_options()
+        if options := _options_line(details, words):
+            hint = options
+        elif canvas.theme.width_of(hint, "small") > right - left:
             hint = words("Enter adds a line.")
         canvas.text(
             "open.hint",
@@ -96,7 +113,7 @@ class MessageList:
             left,
             8,
             canvas.fit(hint, right - left, "small"),
-            colour=DIM,
+            colour=ACCENT if options else DIM,
             size="small",
         )
 
@@ -113,7 +130,7 @@ class MessageList:
     def _draw_closed(
         self, name: str, box: Box, position: int, entries: Entries, words: Translator, first_number: int
     ) -> None:
-        canvas, width, text = self._canvas, box[2], entries.texts[position]
+        canvas, width, (text, details) = self._canvas, box[2], entries.messages[position]
         hovered = canvas.exists(name) and dpg.is_item_hovered(name)
         card = canvas.pane(name, "list", box, "raised" if hovered else "card")
         number = "+" if entries.is_spare(position) else str(position + first_number)
@@ -124,7 +141,8 @@ class MessageList:
             head = canvas.fit(lines[0], room)
             rest = " ".join(lines[0].split())[len(head.removesuffix("...")) :] + " " + "".join(lines[1:])
             canvas.text(f"{name}.text", card, left, 7, head, colour=INK)
-            canvas.text(f"{name}.more", card, left, 29, canvas.fit(rest, room, "small"), colour=FAINT, size="small")
+            more, colour = (options, ACCENT) if (options := _options_line(details, words)) else (rest, FAINT)
+            canvas.text(f"{name}.more", card, left, 29, canvas.fit(more, room, "small"), colour=colour, size="small")
         else:
             empty = words("Add a message") if entries.is_spare(position) else words("Empty, so it will be skipped")
             canvas.text(f"{name}.text", card, left, 7, empty, colour=DIM)
@@ -133,11 +151,11 @@ class MessageList:
             entries.select(position)
 
     def _draw_tools(self, card: str, width: float, y: float, position: int, entries: Entries) -> None:
-        if position >= len(entries.texts) - 1:
+        if position >= len(entries.messages) - 1:
             return
         tools: tuple[tuple[str, str, bool, Callable[[], None]], ...] = (
             ("up", "↑", position > 0, lambda: entries.move(position, -1)),
-            ("down", "↓", position < len(entries.texts) - 2, lambda: entries.move(position, 1)),
+            ("down", "↓", position < len(entries.messages) - 2, lambda: entries.move(position, 1)),
             ("add", "+", True, lambda: entries.insert_after(position)),
             ("delete", "×", True, lambda: entries.delete(position)),
         )
@@ -157,6 +175,10 @@ class MessageList:
         """The editor cannot wrap, so a message with a long line also gets a wrapped copy."""
         key = (entries, entries.revision, entries.layout, width, dpg.get_frame_count() > 0)
         if self._too_wide[0] != key:
-            lines = sorted(entries.texts[entries.selected].split("\n"), key=len)[-20:]
+            lines = sorted(entries.current.text.split("\n"), key=len)[-20:]
             self._too_wide = (key, any(self._canvas.theme.width_of(line[:400]) > width for line in lines))
         return self._too_wide[1]
+
+
+def _options_line(details: Details, words: Translator) -> str:
+    return " · ".join(map(words.of, options_of(details)))

@@ -6,6 +6,7 @@ import { Viewer } from "./viewer.js";
 
 const STALE_MS = 5000;
 const LOG_LINES = 200;
+const REPLIES = 20;
 const $ = (id) => document.getElementById(id);
 const all = (selector) => document.querySelectorAll(selector);
 
@@ -20,6 +21,7 @@ let state = null;
 let heard = 0;
 let broken = false;
 let lastLine = 0;
+let lastReply = "";
 let lastPoint = null;
 let toasting;
 let pausedBeforeTakeover = false;
@@ -97,7 +99,7 @@ function draw() {
 }
 
 function take(news) {
-  if (state && news.run !== state.run) $("log").replaceChildren();
+  if (state && news.run !== state.run) all("#log, #replies").forEach((each) => each.replaceChildren());
   if (news.reason && news.reason !== state?.reason) navigator.vibrate?.(200);
   if (!state && news.watch) watch("screen");
   if (!news.held && news.holder === null) pausedBeforeTakeover = false;
@@ -108,6 +110,12 @@ function take(news) {
     lastLine = Math.max(lastLine, at);
   }
   while ($("log").children.length > LOG_LINES) $("log").lastChild.remove();
+  for (const { mark, title, remark, text } of news.replies) {
+    const summary = made("summary", "", made("b", "", title), made("small", remark && "warning", remark || text.slice(0, 100)));
+    $("replies").prepend(made("details", "", summary, made("p", "", text)));
+    lastReply = mark;
+  }
+  while ($("replies").children.length > REPLIES) $("replies").lastChild.remove();
   const card = ({ number, goal, outcome }) =>
     made("div", "card", made("b", "", say("cycle", { cycle: number })), goal, made("small", "", outcome));
   $("repeats").replaceChildren(...news.repeats.map(card));
@@ -119,7 +127,7 @@ async function follow() {
       if (!isPaired() || document.hidden) await sleep(300);
       else {
         const pictures = Object.entries(state?.marks ?? {}).flat().join("");
-        const path = `state?since=${broken ? 0 : (state?.version ?? 0)}&log=${lastLine}&pictures=${pictures}`;
+        const path = `state?since=${broken ? 0 : (state?.version ?? 0)}&log=${lastLine}&pictures=${pictures}&reply=${lastReply}`;
         take(await (await call(path, { patienceMs: 2 * STALE_MS })).json());
       }
     } catch {

@@ -2,12 +2,18 @@
 const fs = require("fs");
 const vscode = require("vscode");
 
-async function answer(request, _context, stream, token) {
+async function answer(request, context, stream, token) {
+  const content = [{ type: "text", text: request.prompt }];
+  for (const { value } of request.references.filter((each) => each.value?.mimeType)) {
+    const url = `data:${value.mimeType};base64,${Buffer.from(await value.data()).toString("base64")}`;
+    content.push({ type: "image_url", image_url: { url } });
+  }
+  const earlier = context.history.filter((each) => each.prompt).map((each) => ({ role: "user", content: each.prompt }));
   const abort = new AbortController();
   token.onCancellationRequested(() => abort.abort());
   const response = await fetch(`${process.env.MODEL_URL}/chat/completions`, {
     method: "POST",
-    body: JSON.stringify({ stream: true, messages: [{ role: "user", content: request.prompt }] }),
+    body: JSON.stringify({ stream: true, messages: [...earlier, { role: "user", content }] }),
     signal: abort.signal,
   });
   if (!response.ok) {
@@ -47,7 +53,7 @@ exports.activate = () => {
     maxOutputTokens: 10000,
     isDefault: true,
     isUserSelectable: true,
-    capabilities: { toolCalling: true },
+    capabilities: { toolCalling: true, imageInput: true },
   };
   vscode.lm.registerLanguageModelChatProvider("copilot", {
     provideLanguageModelChatInformation: () => [model],

@@ -1,0 +1,42 @@
+"""Reading a reply, by selecting the page's text and copying it."""
+
+import time
+from collections.abc import Callable
+
+from actors.input.clipboard import BorrowedClipboard
+from actors.input.injector import Injector
+from engine.files.text import unify_line_ends
+from engine.protocol.commands import CopyPage
+from engine.replies.model import PageCopy
+from ipc.logging import logger
+
+_POLL_S = 0.02
+_MARKER = " \t \t "
+_LARGEST_PAGE = 200_000_000
+
+
+def copy_page(
+    asked: CopyPage, clipboard: BorrowedClipboard, injector: Injector, tap: Callable[[tuple[str, ...]], None]
+) -> PageCopy:
+    keys = injector.device.shortcuts
+    clipboard.put(_MARKER)
+    if asked.select != "same":
+        tap({"all": keys.select_all, "to_start": keys.select_to_start, "to_end": keys.select_to_end}[asked.select])
+    tap(keys.copy)
+    from engine.replies import page  # Now, while the page is at work. Its libraries would slow every start.
+
+    deadline = time.monotonic() + asked.within_s
+    while (copied := clipboard.read()) is None or copied == _MARKER:
+        if time.monotonic() > deadline:
+            return PageCopy()
+        injector.wait(_POLL_S)
+    clipboard.claim(copied)
+    if len(html := clipboard.read_html() or "") > _LARGEST_PAGE:
+        return PageCopy(len(html))
+    try:
+        if html:
+            return page.reply_in_html(html, asked.prompt, asked.others)
+        return page.reply_in_text(unify_line_ends(copied), asked.prompt)
+    except RecursionError:
+        logger.debug("The copied page is nested too deeply")
+        return PageCopy(len(html))

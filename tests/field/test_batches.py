@@ -1,0 +1,78 @@
+"""Sheets in and replies out, with a new chat for each row, files and `until`, on the real web chats and VS Code."""
+
+import io
+import statistics
+
+import pytest
+from PIL import Image
+
+from tests.field import batch
+from tests.field.batch import NEW_CHAT, without_markup
+from tests.support.product import command
+
+
+def each_app(*always):
+    apps = [pytest.param(name, marks=[pytest.mark.full] * (name not in always)) for name in NEW_CHAT]
+    return pytest.mark.parametrize("name", apps)
+
+
+def check_sheet(model, folder, sent):
+    rows = batch.kept(folder)
+    assert model.received == [batch.prompt(number) for number in range(1, len(sent) + 1)]
+    assert [turn.earlier for turn in model.turns] == [0] * len(sent)
+    assert [(row["index"], row["Code"], row["outcome"], row["reading"]) for row in rows] == [
+        (str(number), f"{number:05}", "answered", "whole") for number in range(1, len(sent) + 1)
+    ]
+    for row, text in zip(rows, sent, strict=True):
+        assert without_markup(row["reply"]) == without_markup("'" * text.startswith("=") + text)
+
+
+@pytest.mark.timeout(1200)
+@each_app("llama.cpp", "vscode")
+def test_a_sheet_gives_each_reply_whole_through_a_kill(name, open_app, tmp_path, size):
+    sent = batch.replies(count := int(__import__("os").environ.get("N") or size(4, 50)))
+    model, app = open_app(name, batch.scripted(sent))
+    job = batch.sheet_job(tmp_path, app, count, NEW_CHAT[name])
+    # As the third reply comes in, and in a long run also as a new chat opens and as the last reply comes in.
+    kills = [lambda product: product.saw(state="WaitingHold", index=3)]
+    kills += (count == 50) * size(
+        [], [lambda p: p.saw(state="Sending", index=20), lambda p: p.saw(state="WaitingHold", index=50)]
+    )
+    for number, kill_when in enumerate([*kills, None]):
+        ending, log = batch.run(model, job, *["--continue"] * bool(number), kill_when=kill_when)
+        assert ending == ("killed" if kill_when else "completed"), log
+    check_sheet(model, tmp_path, sent)
+    assert command("replies", "-o", tmp_path / "again.csv").returncode == 0
+    assert (tmp_path / "again.csv").read_bytes() == (tmp_path / "replies.csv").read_bytes()
+    assert command("replay").returncode == 0
+    print(f"{name} {app.version}: reading took {statistics.median(batch.reading_times(tmp_path).values()):.2f} s (p50)")
+
+
+@pytest.mark.timeout(400)
+@each_app("llama.cpp")
+def test_an_image_arrives_until_stops_in_time_and_a_reply_is_used(name, open_app, tmp_path):
+    task = "Do the next item. Say ALL DONE if there is none."
+    sent = [
+        "It is a red square.",
+        f"You asked: \n\n> {task}\n\nOne is left.",
+        "That was it. **ALL DONE**",
+        "全部完成。",
+    ]
+    model, app = open_app(name, batch.scripted(sent), **({"takes_files": True} if name == "gradio" else {}))
+    Image.new("RGB", (120, 80), "#d02020").save(tmp_path / "a photo.png")
+    messages = f"""messages = [
+      {{ text = "Describe this.", files = ["a photo.png"] }},
+      {{ text = "{task}", until = "ALL DONE", max = 5 }},
+      {{ template = "Translate: {{{{ reply }}}}" }},
+    ]"""
+    ending, log = batch.run(model, batch.job(tmp_path, app, messages))
+    assert ending == "completed", log
+    assert [without_markup(each)[0] for each in model.received] == [
+        "Describe this.",
+        task,
+        task,
+        "Translate: That was it. ALL DONE",
+    ]
+    (image,) = (Image.open(io.BytesIO(each)).convert("RGB") for each in model.turns[0].images)
+    assert image.size == (120, 80) and image.getpixel((60, 40)) == pytest.approx((0xD0, 0x20, 0x20), abs=4)
+    assert [without_markup(row["reply"]) for row in batch.kept(tmp_path)] == list(map(without_markup, sent))
