@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable
 
+from msgspec import structs
+
 from actors.input.clipboard import BorrowedClipboard
 from actors.input.injector import Injector
 from engine.files.text import unify_line_ends
@@ -12,6 +14,7 @@ from ipc.logging import logger
 
 _POLL_S = 0.02
 _MARKER = " \t \t "
+_ENDING_CHARS = 100
 _LARGEST_PAGE = 200_000_000
 
 
@@ -35,8 +38,11 @@ def copy_page(
         return PageCopy(len(html))
     try:
         if html:
-            return page.reply_in_html(html, asked.prompt, asked.others)
-        return page.reply_in_text(unify_line_ends(copied), asked.prompt)
+            found = page.reply_in_html(html, asked.prompt, asked.others, asked.ending)
+        else:
+            found = page.reply_in_text(unify_line_ends(copied), asked.prompt)
     except RecursionError:
         logger.debug("The copied page is nested too deeply")
         return PageCopy(len(html))
+    needs_ending = asked.select in ("to_start", "same") and not found.reply
+    return structs.replace(found, ending=copied.rstrip()[-_ENDING_CHARS:]) if needs_ending else found

@@ -83,6 +83,8 @@ def reply_text(parts: Parts, query: TailQuery, *, has_baseline: bool) -> str:
     rows = [row for row in parts.after if _may_be_reply(row, query)]
     if not (parts.echo or (has_baseline and 2 * sum(row in parts.new for row in rows) > len(rows))):
         return ""
+    while len(rows) > 1 and weight(rows[-1].text) < 2 and not _NUMBER.fullmatch(rows[-1].text):  # Icons under it
+        rows.pop()
     return "\n".join(row.text for row in rows)
 
 

@@ -40,6 +40,8 @@ class Scanner:
         self._box: Rect | None = None
         self._pane: Rect | None = None
         self._found_at_rest = False
+        self._button: Pixels | None = None
+        """As it was in the baseline."""
         self._old_chat: tuple[Rect, set[int]] = (Rect(0, 0, 0, 0), set())
         """Where the transcript was, and its rows."""
         self.learn(looks)
@@ -80,12 +82,17 @@ class Scanner:
 
     def _answer(self, frame: _Frame, asked: Scanning, moved: tuple[Rect, ...]) -> Scan:
         moved = self._moved(frame, self._baseline, asked) if asked.purpose == "compare" else moved
-        found = self._with_transcript((asked.kind and self._recognised) or Scan(), frame, asked)
+        found = self._for_purpose((asked.kind and self._recognised) or Scan(), frame, asked)
         self._recognised = self._recognised and structs.replace(self._recognised, box_look=None, line_look=None)
         self._last, self._baseline = frame, frame if asked.purpose == "baseline" else self._baseline
         return self._on_desktop(structs.replace(found, moved=moved, restored=self._restored(frame, moved)), frame)
 
-    def _with_transcript(self, found: Scan, frame: _Frame, asked: Scanning) -> Scan:
+    def _for_purpose(self, found: Scan, frame: _Frame, asked: Scanning) -> Scan:
+        if asked.purpose in ("baseline", "compare") and (button := found.button):
+            image = frame.view.in_points().bgra
+            self._button = crop(image, button).copy() if asked.purpose == "baseline" else self._button
+            changed = self._button is not None and cutouts.find(self._button, image, button.grown(8)) is None
+            return structs.replace(found, button_changed=changed)
         if asked.purpose == "new_chat":
             column, rows = self._old_chat
             gone = len(rows - _rows(frame, column))

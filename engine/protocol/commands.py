@@ -22,6 +22,8 @@ from engine.replies.model import Reading
 
 Step = Literal["copy", "focus", "paste", "send", "park", "rule", "check", "read", "attach", "new_chat", "raise"]
 """A screen rule's click, paste and send are `rule`, as they say nothing about the queue's own messages."""
+Selection = Literal["all", "to_start", "to_end", "same"]
+"""Everything; from what is selected to one end of the page; or just that."""
 MeasureName = Literal["grey", "marks", "remains", "colour", "layout", "motion"]
 """See `engine.pixels`."""
 
@@ -66,11 +68,12 @@ class CopyPage(_Action, frozen=True, tag="copy_page"):
     """Select, copy, and find the reply to the prompt. Done has it."""
 
     prompt: str
-    select: Literal["all", "to_start", "to_end", "same"]
-    """Everything; from what is selected to one end of the page; or just that."""
+    select: Selection
     within_s: Annotated[float, Meta(ge=0, le=60)]
     others: tuple[str, ...] = ()
     """What else we have sent since the prompt."""
+    ending: str = ""
+    """The reply's last words, if the selection may stop short of them."""
 
 
 class Scroll(_Action, frozen=True, tag="scroll"):

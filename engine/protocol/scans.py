@@ -63,3 +63,5 @@ class Scan(Struct, frozen=True, omit_defaults=True):
     margin: Rect | None = None
     """A blank strip beside the transcript, where a click presses nothing."""
     chat_gone: bool = False
+    button_changed: bool = False
+    """Since the baseline, wherever it is now. Only a comparison says so."""

@@ -1,14 +1,12 @@
 """Reading a reply: from a copy of the page, or failing that from the text in sight.
 
 Select All is tried first. It costs more as the chat grows, so a large page is selected from the prompt on.
-A list that swallows Select All is selected from its end back.
+A list that swallows Select All is selected from its end back. Every click is in the blank margin.
 """
-
-from typing import Literal
 
 from engine.geometry import Point, Rect
 from engine.input_timing import AFTER_CLICK_S
-from engine.protocol.commands import Click, CopyPage, Move, ReplyRead, Scroll
+from engine.protocol.commands import Click, CopyPage, Move, Press, ReplyRead, Scroll, Selection
 from engine.queue.requests import Act
 from engine.queue.run import Run
 from engine.queue.transcript import Transcript
@@ -16,94 +14,119 @@ from engine.queue.window_guard import WindowGuard
 from engine.queue.window_scans import WindowScans
 from engine.replies.model import PageCopy
 
-LARGE_PAGE_CHARS = 1_000_000
-_COPY_LIMIT_S, _SLOW_COPY_LIMIT_S = 1.0, 30.0
-_HOVER_S, _SCROLL_S = 0.15, 0.25
-_NOTCHES = (0, 5, 20, 80, 320)
-_HEADER_PX, _END_PX = 70, 8
-_SELECTED_PX = 2000
+LARGE_PAGE_CHARS, HUGE_PAGE_CHARS = 1_000_000, 3_000_000
+"""Of HTML. Copying all of a huge page takes longer than scrolling up to the prompt."""
+_ALL_LIMITS_S, _PART_LIMITS_S = (2.0, 30.0), (0.5, 2.0)
+"""How long a copy is waited for, and how much longer if something seems to be selected."""
+_HOVER_S, _SCROLL_S = 0.15, 0.2
+_NOTCHES_UP = (0, 10, 40, 160, 640)
+_NOTCHES_DOWN = (5, 60, 5, 240, 5, 480, 5, 1500, 5)
+"""The short ones show whether the end has been reached."""
+_NOTCHES_TO_PROMPT = 2
+_HEADER_PX, _END_PX = 70, 30
+_MUCH_PX = 80
 
 
 class ReplyReader:
     def __init__(self, run: Run, guard: WindowGuard, scans: WindowScans, transcript: Transcript) -> None:
         self._run, self._guard, self._scans, self._transcript = run, guard, scans, transcript
-        self._is_large = self._swallows_select_all = self._has_clicked = False
-        self._harmless_x: int | None = None
+        self._page_chars = 0
+        self._swallows_select_all = self._has_clicked = False
+        self._box_lets_go = False
+        """Its focus ring was seen to go at our click. In the box, Up might bring back an earlier prompt."""
+        self._harmless_x: list[int] = []
         """The pointer has been there, and nothing lit up."""
-        self._last: PageCopy | None = None
         self._prompt = ""
         self._others: tuple[str, ...] = ()
 
     def chat_renewed(self) -> None:
-        self._is_large, self._last = False, None
+        self._page_chars = 0
 
     async def read(self, prompt: str, others: tuple[str, ...]) -> ReplyRead:
         run, self._prompt, self._others = self._run, prompt, others
         copy = PageCopy() if self._transcript.is_terminal else await run.in_one_go(self._copy_and_deselect)
-        is_stale = not copy.echo and self._last is not None and copy.reply == self._last.reply
-        if copy.reply and not is_stale:
-            self._last = copy
+        if copy.reply:
             return ReplyRead(run.index, copy.reply, "partial" if copy.partial else "whole")
         text = await self._transcript.read_reply()
         return ReplyRead(run.index, text, "partial" if text else "unread")
 
     async def _copy_and_deselect(self) -> PageCopy:
         copy = await self._copy()
-        if self._has_clicked:
-            await Act("focus", Click(next(iter(self._scans.last.clicks), self._guard.input)))
-            self._has_clicked = False
-            await self._run.sleep(AFTER_CLICK_S)
+        await self._deselect()
         return copy
 
     async def _copy(self) -> PageCopy:
-        if self._is_large and (copy := await self._copy_from_prompt()).echo:
+        if self._page_chars > LARGE_PAGE_CHARS and (copy := await self._copy_from_prompt()).reply:
             return copy
         if (margin := await self._margin()) is None:
             return PageCopy()
-        if not self._swallows_select_all:
-            await self._click(margin.centre)
-            if (copy := await self._copy_all()).size:
-                self._is_large = copy.size > LARGE_PAGE_CHARS
-                return copy
-        copy = await self._copy_back_from_end(margin)
-        self._swallows_select_all = bool(copy.reply)
-        return copy
-
-    async def _copy_all(self) -> PageCopy:
-        if (copy := await self._copy_page("all", _COPY_LIMIT_S)).size:
+        if (tried_list := self._swallows_select_all) and (copy := await self._copy_back_from_end(margin)).reply:
             return copy
-        shown = sum(each.area for each in (await self._scans.look(show="")).moved) > _SELECTED_PX
-        return await self._copy_page("same", _SLOW_COPY_LIMIT_S if self._is_large or shown else 0.5)
+        await self._click(margin.centre)
+        copy = await self._copy_page("all")
+        self._page_chars, self._swallows_select_all = copy.size, not copy.size
+        return copy if copy.size or tried_list else await self._copy_back_from_end(margin)
 
     async def _copy_from_prompt(self) -> PageCopy:
         """Scroll up until the prompt is in what is selected."""
         copy, scrolled, margin = PageCopy(), 0, await self._margin()
-        for notches in _NOTCHES:
+        for notches in _NOTCHES_UP if self._page_chars > HUGE_PAGE_CHARS else _NOTCHES_UP[:1]:
             if margin and notches:
                 await self._scroll(margin, notches)
                 scrolled, margin = scrolled + notches, await self._margin()
             if margin is None:
                 break
             await self._select(_top_of(margin), _end_of(margin))
-            if (copy := await self._copy_page("to_end", 3 * _COPY_LIMIT_S)).echo or not copy.size:
+            if (copy := await self._copy_page("to_end")).reply:
                 break
         if scrolled and margin:
             await self._scroll(margin, -scrolled)
         return copy
 
     async def _copy_back_from_end(self, margin: Rect) -> PageCopy:
-        await Act("read", Scroll(margin.centre, -_NOTCHES[2]))
-        await self._select(_end_of(margin), margin.centre)
-        return await self._copy_page("to_start", _COPY_LIMIT_S)
+        """Such a list draws only the turns in sight, so a long reply's start and end are copied apart."""
+        if not await self._scroll_to_end(margin):
+            return PageCopy()
+        await self._select(_end_of(margin), _top_of(margin))
+        if (copy := await self._copy_page("to_start")).reply or not (copy.size or self._box_lets_go):
+            return copy
+        for key in ("end", "up", "end"):  # Coming from the item before, a list shows its last one from the top.
+            await Act("read", Press((key,)))
+        await self._scroll(margin, _NOTCHES_TO_PROMPT)
+        await self._deselect()
+        await self._select(_end_of(margin), _top_of(margin))
+        copy = await self._copy_page("to_start", copy.ending)
+        await self._scroll_to_end(margin)  # Or it would not follow the next reply.
+        return copy
+
+    async def _copy_page(self, select: Selection, ending: str = "") -> PageCopy:
+        """Nothing comes if nothing is selected. If the text is drawn selected, the page is only slow."""
+        usual_s, longest_s = _ALL_LIMITS_S if select == "all" else _PART_LIMITS_S
+        copy = (await Act("read", CopyPage(self._prompt, select, usual_s, self._others, ending))).page or PageCopy()
+        if copy.size or not (await self._much_has_moved() or (select == "all" and self._page_chars)):
+            return copy
+        again = CopyPage(self._prompt, "same", longest_s, self._others, ending)
+        return (await Act("read", again)).page or copy
+
+    async def _much_has_moved(self) -> bool:
+        """More than a focus ring or a hover effect."""
+        scan = await self._scans.look(show="")
+        box = self._scans.in_window(scan.box.grown(_END_PX)) if scan.box else None
+        in_box = [each for each in scan.moved if box and box.encloses(each)]
+        self._box_lets_go |= bool(in_box)
+        return sum(each.height for each in scan.moved if each not in in_box) > _MUCH_PX
 
     async def _margin(self) -> Rect | None:
         margin = (await self._scans.look("margin", show="")).margin
-        if margin and margin.x != self._harmless_x:  # A control lights up under the pointer.
-            await Act("read", Move(at := margin.centre))
-            await self._run.sleep(_HOVER_S)
-            margin = (await self._scans.look("margin", show="")).margin
-            self._harmless_x = margin.x if margin and margin.grown(2).contains(at) else None
-        return margin if margin and margin.x == self._harmless_x else None
+        if margin is None or any(abs(margin.x - x) <= 2 for x in self._harmless_x):
+            return margin
+        await Act("read", Move(at := margin.centre))  # A control lights up under the pointer.
+        await self._run.sleep(_HOVER_S)
+        margin = (await self._scans.look("margin", show="")).margin
+        if margin is None or not margin.grown(2).contains(at):
+            return None
+        self._harmless_x.append(at.x)
+        return margin
 
     async def _select(self, start: Point, end: Point) -> None:
         await self._click(start)
@@ -114,12 +137,22 @@ class ReplyReader:
         self._has_clicked, self._run.focus_epoch = True, 0
         await self._run.sleep(AFTER_CLICK_S / 2)
 
+    async def _deselect(self) -> None:
+        if self._has_clicked:
+            await Act("focus", Click(next(iter(self._scans.last.clicks), self._guard.input)))
+            self._has_clicked = False
+            await self._run.sleep(AFTER_CLICK_S)
+
+    async def _scroll_to_end(self, margin: Rect) -> bool:
+        for notches in _NOTCHES_DOWN:
+            await self._scroll(margin, -notches)
+            if not await self._much_has_moved():
+                return True
+        return False
+
     async def _scroll(self, margin: Rect, notches: int) -> None:
         await Act("read", Scroll(margin.centre, notches))
         await self._run.sleep(_SCROLL_S)
-
-    async def _copy_page(self, select: Literal["all", "to_start", "to_end", "same"], within_s: float) -> PageCopy:
-        return (await Act("read", CopyPage(self._prompt, select, within_s, self._others))).page or PageCopy()
 
 
 def _top_of(margin: Rect) -> Point:
@@ -128,4 +161,4 @@ def _top_of(margin: Rect) -> Point:
 
 
 def _end_of(margin: Rect) -> Point:
-    return Point(margin.x, margin.bottom - _END_PX)
+    return Point(margin.x, margin.bottom - min(_END_PX, margin.height // 4))

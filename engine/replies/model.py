@@ -11,7 +11,8 @@ class PageCopy(Struct, frozen=True, omit_defaults=True):
     size: int = 0
     """In characters, and 0 if nothing was copied."""
     reply: str = ""
-    echo: bool = False
-    """It follows the prompt. Otherwise it is only the last turn."""
+    """Only what follows the prompt counts as that."""
     partial: bool = False
     """The page has not drawn all of it."""
+    ending: str = ""
+    """If no reply was found in a selection back from the end, its last words."""

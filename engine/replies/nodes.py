@@ -1,5 +1,9 @@
-"""What an element of a copied page is, as far as its tag, its role and its names tell."""
+"""What an element of a copied page is, as far as its tag, its role and its names tell.
 
+Nodes are compared by `mem_id`, since `==` compares their whole markup.
+"""
+
+import functools
 import re
 from collections.abc import Iterator
 
@@ -14,9 +18,9 @@ _KEEPS_SPACES = re.compile(r"white-space(-collapse)?: ?(pre(?!-line)|break-space
 
 
 def drop_controls(root: LexborNode) -> None:
-    """And what is hidden. Some apps make a whole message a button, which has paragraphs in it then."""
+    """And what is hidden. Some apps make a button of a whole message, or of a file's name in a sentence."""
     unseen = [each for each in root.css("[style]") if _is_unseen(each.attrs.get("style") or "")]
-    controls = [each for each in root.css(_CONTROLS) if not each.css_first(BLOCKS)]
+    controls = [each for each in root.css(_CONTROLS) if not (each.css_first(BLOCKS) or _is_in_sentence(each))]
     for node in (*root.css(f"{_NEVER_TEXT}, {_HIDDEN}"), *unseen, *controls):
         node.decompose(recursive=False)
 
@@ -47,17 +51,26 @@ def attribute(node: LexborNode, name: str) -> str:
     return (node.attrs.get(name) if node.is_element_node else "") or ""
 
 
-def names_of(node: LexborNode) -> set[str]:
+def names_of(node: LexborNode) -> frozenset[str]:
     """The words in its classes and the like, without those that only set a style."""
     given = " ".join(
         attribute(node, name) for name in ("class", "data-testid", "data-role", "data-message-author-role")
     )
-    plain = [each for each in (node.tag or "", *given.split()) if re.fullmatch(r"[\w-]+", each)]
-    return {word.lower() for each in plain for word in re.findall(r"[A-Z]?[a-z]+", each)}
+    return _names_in(f"{node.tag} {given}")
+
+
+@functools.lru_cache(maxsize=4096)
+def _names_in(classes: str) -> frozenset[str]:
+    plain = [each for each in classes.split() if re.fullmatch(r"[\w-]+", each)]
+    return frozenset(word.lower() for each in plain for word in re.findall(r"[A-Z]?[a-z]+", each))
 
 
 def keeps_spaces(node: LexborNode) -> bool:
     return node.tag == "pre" or bool(_KEEPS_SPACES.search(f"{attribute(node, 'style')} {attribute(node, 'class')}"))
+
+
+def _is_in_sentence(node: LexborNode) -> bool:
+    return any(each and each.is_text_node and text_of(each) for each in (node.prev, node.next))
 
 
 def _is_unseen(style: str) -> bool:

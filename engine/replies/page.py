@@ -14,7 +14,6 @@ from engine.replies.model import PageCopy
 from engine.replies.nodes import ancestors, attribute, following, names_of, text_of
 
 _BOXES = "textarea, input[type=text], [contenteditable]:not([contenteditable=false])"
-_TURNS = "article, [role=listitem], [data-message-author-role]"
 _USERS = {"user", "human", "request", "question", "query"}
 _MODELS = {"assistant", "bot", "response", "answer", "ai"}
 _LONG_PROMPT, _OPENING, _COMPARED = 80, 12, 2000
@@ -22,28 +21,31 @@ _LONG_PROMPT, _OPENING, _COMPARED = 80, 12, 2000
 _NEARLY = 0.9
 
 
-def reply_in_html(html: str, prompt: str, others: Sequence[str] = ()) -> PageCopy:
-    """`others` are texts of our own that may stand between the parts of the reply, such as "continue"."""
+def reply_in_html(html: str, prompt: str, others: Sequence[str] = (), ending: str = "") -> PageCopy:
+    """`others` are texts of our own that may stand between the parts of the reply, such as "continue".
+
+    If the copy may stop short of the reply's end, `ending` is that end.
+    """
     if (body := LexborHTMLParser(html).body) is None:
         return PageCopy(len(html))
     around_box = _around_input_box(body)
     turn.simplify(body)
     turns = _turns_after_prompt(body, prompt, around_box)
     ours = {_key(each) for each in others}
-    parts = [turn.read(each) for each in turns or _last_turn(body) if _key(text_of(each)) not in ours]
+    parts = [turn.read(each, ending * (each is turns[-1])) for each in turns if _key(text_of(each)) not in ours]
     reply = "\n\n".join(text for text, _ in parts if text)
-    return _copy(len(html), reply, echo=bool(turns), partial=any(partial for _, partial in parts))
+    return _copy(len(html), reply, partial=any(partial for _, partial in parts))
 
 
 def reply_in_text(text: str, prompt: str) -> PageCopy:
     """For an app that copies no HTML. Nothing tells its labels from the reply."""
     words = r"\s+".join(map(re.escape, prompt.split()[-200:]))
     ends = [found.end() for found in re.finditer(rf"{words}[ \t]*\n", text)]
-    return _copy(len(text), text[ends[-1] :].strip("\n").rstrip() if ends else "", echo=bool(ends), partial=False)
+    return _copy(len(text), text[ends[-1] :].strip("\n").rstrip() if ends else "", partial=False)
 
 
-def _copy(size: int, reply: str, *, echo: bool, partial: bool) -> PageCopy:
-    return PageCopy(size, reply[:MAX_MESSAGE_CHARS], echo, partial or len(reply) > MAX_MESSAGE_CHARS)
+def _copy(size: int, reply: str, *, partial: bool) -> PageCopy:
+    return PageCopy(size, reply[:MAX_MESSAGE_CHARS], partial or len(reply) > MAX_MESSAGE_CHARS)
 
 
 def _around_input_box(body: LexborNode) -> set[int]:
@@ -134,9 +136,3 @@ def _are_alike(one: LexborNode, other: LexborNode) -> bool:
     classes = [set(attribute(each, "class").split()) for each in (one, other)]
     shared = len(classes[0] & classes[1]) / max(len(classes[0] | classes[1]), 1)
     return one.tag == other.tag and (shared >= 0.3 or one.tag in ("li", "article"))
-
-
-def _last_turn(body: LexborNode) -> list[LexborNode]:
-    """A list that draws only the turns in sight may not have the prompt."""
-    turns = [each for each in body.css(_TURNS) if text_of(each)]
-    return [each for each in turns[-1:] if _speaker(nodes.text_nodes(each)[-1]) == "model"]

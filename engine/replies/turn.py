@@ -1,25 +1,24 @@
 """One turn of a copied page as Markdown, without the page's own labels."""
 
 import html
+import itertools
 import re
 from typing import Any
 
 from markdownify import MarkdownConverter
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from engine.locating.matching import letters
-from engine.replies import nodes
+from engine.replies import nodes, spoken_name
 from engine.replies.nodes import BLOCKS, ancestors, attribute, names_of, text_of
 
 _LABEL_CHARS = 60
-_LABELS = {"username", "author", "sender", "name", "role", "who", "avatar", "time", "timestamp", "date", "meta"}
+_LABELS = {"username", "author", "sender", "name", "who", "avatar", "time", "timestamp", "date", "meta"}
 _LABELS |= {"header", "footer", "toolbar", "actions", "label", "language", "lang", "badge", "status", "stats"}
 _ASIDES = {"thinking", "think", "thoughts", "reasoning", "followups", "suggestions", "disclaimer"}
 _RENDERED = {"markdown", "prose"}
 _TIME = re.compile(r"(\w+,? )?(at )?\d{1,2}:\d\d(:\d\d)? ?([AP]M)?|\d+ ?/ ?\d+", re.IGNORECASE)
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _INLINE = {"a", "b", "i", "em", "strong", "span", "code", "del", "s", "u", "sub", "sup", "mark", "br", "-text"}
-_FENCED = re.compile(r"(?P<fence>`{3,})[^`\n]*\n.*?^[ \t]*(?P=fence)", re.DOTALL | re.MULTILINE)
 _KEPT = {" ": "\ufdd0", "\t": "\ufdd1", "\n": "\ufdd2"}
 """Noncharacters stand in for white space that the page keeps, which the conversion would run together."""
 _GAP = "data-gap"
@@ -56,6 +55,8 @@ def is_label(node: LexborNode) -> bool:
         return True
     if len(text := text_of(node)) > _LABEL_CHARS or (node.is_element_node and node.css_first("pre, table")):
         return False
+    if any(names_of(each) & _RENDERED for each in node.traverse()):
+        return False
     return bool(names_of(node) & _LABELS or (_TIME.fullmatch(text) and not has_prose(node)))
 
 
@@ -63,19 +64,24 @@ def has_prose(node: LexborNode) -> bool:
     return len(text_of(node)) > _LABEL_CHARS or any(_is_prose(each, node) for each in nodes.text_nodes(node))
 
 
-def read(turn: LexborNode) -> tuple[str, bool]:
-    """With whether a part of it is missing."""
+def read(turn: LexborNode, ending: str) -> tuple[str, bool]:
+    """With whether a part of it is missing. If the copy may stop short of the turn's end, `ending` is that end."""
     if turn.is_text_node:
         return text_of(turn), False
     partial, spoken = bool(turn.css_first(f"[{_GAP}]")), attribute(turn, "aria-label")
-    for code in turn.css("pre code"):
-        _keep_only(code)
-    for node in [each for each in turn.css("*") if each != turn and not _in_block(each, turn) and is_label(each)]:
+    has_source = spoken_name.has_code(spoken)
+    for block in turn.css("pre:has(code)"):
+        _keep_only_code(block)
+    for node in [each for each in turn.css("*") if _may_be_label(each, turn) and is_label(each)]:
+        if text_of(node) != text_of(turn) or has_source:  # A reply may be only a time, or in a box that is ill named.
+            node.decompose(recursive=False)
+    for node in _outside_body(turn, has_source=has_source):
         node.decompose(recursive=False)
-    for node in _outside_body(turn, has_source=bool(_FENCED.search(spoken))):
-        node.decompose(recursive=False)
-    has_code, text = bool(turn.css_first("pre")), _as_markdown(turn)
-    return (text if has_code else _with_code_from(spoken, text)), partial
+    lacks_code, text = has_source and not turn.css_first("pre"), _as_markdown(turn)
+    if not (lacks_code or ending):
+        return text, partial
+    whole = spoken_name.reply_in(spoken, text, ending or text)
+    return whole or text, not whole
 
 
 def _replace(node: LexborNode, markup: str) -> None:
@@ -84,9 +90,8 @@ def _replace(node: LexborNode, markup: str) -> None:
     node.replace_with(body.child)
 
 
-def _keep_only(code: LexborNode) -> None:
+def _keep_only_code(block: LexborNode) -> None:
     """A code block may have its heading inside it."""
-    block = next(each for each in ancestors(code) if each.tag == "pre")
     for text in nodes.text_nodes(block):
         if not any(each.tag == "code" for each in ancestors(text)):
             text.decompose(recursive=False)
@@ -94,20 +99,21 @@ def _keep_only(code: LexborNode) -> None:
 
 def _within(node: LexborNode, turn: LexborNode) -> list[LexborNode]:
     """Its ancestors, up to the turn."""
-    chain = list(ancestors(node))
-    return chain[: [each.mem_id for each in chain].index(turn.mem_id) + 1]
+    return [*itertools.takewhile(lambda each: each.mem_id != turn.mem_id, ancestors(node)), turn]
 
 
-def _in_block(node: LexborNode, turn: LexborNode) -> bool:
-    """Highlighted code has names of its own, and so may a span in a sentence."""
-    return any(each.tag in ("pre", "code", "p", "li", "table") for each in _within(node, turn)[1:-1])
+def _may_be_label(node: LexborNode, turn: LexborNode) -> bool:
+    """Highlighted code has names of its own, and so may a heading or a span in a sentence."""
+    if node.mem_id == turn.mem_id or (node.tag in ("p", *_HEADINGS) and _is_rendered(node, turn)):
+        return False
+    return not any(each.tag in ("pre", "code", "p", "li", "table") for each in _within(node, turn)[1:-1])
 
 
 def _is_prose(text: LexborNode, turn: LexborNode) -> bool:
     return any(
         each.tag in BLOCKS.split(", ") or attribute(each, "role") == "article" or nodes.keeps_spaces(each)
         for each in _within(text, turn)
-        if each != turn or each.tag != "li"
+        if each is not turn or each.tag != "li"
     )
 
 
@@ -136,7 +142,7 @@ def _blocks_of(text: LexborNode, turn: LexborNode) -> list[Any]:
 
 def _is_apart(text: LexborNode, turn: LexborNode, prose: set[int]) -> bool:
     block = _blocks_of(text, turn)[0]
-    beside_prose = block.mem_id in prose or (block.parent.mem_id in prose and block.parent != turn)
+    beside_prose = block.mem_id in prose or (block.parent.mem_id in prose and block.parent.mem_id != turn.mem_id)
     return len(text_of(block)) <= _LABEL_CHARS and not (beside_prose or block.tag in _HEADINGS)
 
 
@@ -153,7 +159,7 @@ def _heads_code(text: LexborNode, turn: LexborNode) -> bool:
 def _as_markdown(turn: LexborNode) -> str:
     for text in [each for each in turn.traverse(include_text=True) if each.is_text_node]:
         chain, content = _within(text, turn), text.text().replace("\xa0", " ")
-        is_kept = any(map(nodes.keeps_spaces, chain)) and not any(each.tag in ("pre", "table") for each in chain)
+        is_kept = not any(each.tag in ("pre", "table") for each in chain) and any(map(nodes.keeps_spaces, chain))
         text.replace_with(content.translate(str.maketrans(_KEPT)) if is_kept and content.strip() else content)
     for line_break in turn.css("br"):
         line_break.replace_with("\n" if any(each.tag == "pre" for each in ancestors(line_break)) else _KEPT["\n"])
@@ -171,7 +177,7 @@ def _as_markdown(turn: LexborNode) -> str:
         strip_pre="strip_one",
         code_language_callback=_language_of,
     )
-    markdown = converter.convert(turn.html or "" if turn.tag != "li" else turn.inner_html or "")
+    markdown = converter.convert((turn.inner_html if turn.tag == "li" else turn.html) or "")
     markdown = re.sub(f"{_KEPT[chr(10)]}\n?", "\n", markdown)
     return markdown.translate({ord(mark): space for space, mark in _KEPT.items()}).strip("\n").rstrip()
 
@@ -179,20 +185,3 @@ def _as_markdown(turn: LexborNode) -> str:
 def _language_of(block: Any) -> str:
     classes = " ".join(name for each in (block, *block.find_all("code")) for name in each.get("class") or ())
     return found[1] if (found := re.search(r"language-([\w+#.-]+)", classes)) else ""
-
-
-def _with_code_from(spoken: str, text: str) -> str:
-    """A code editor may be left out of a copy. The turn's name for screen readers has its code then."""
-    lines, place, end = text.split("\n") if text else [], 0, 0
-    for block in _FENCED.finditer(spoken):
-        before = [key for line in spoken[end : block.start()].split("\n") if (key := _line_key(line))]
-        for key in before:
-            matches = (at for at in range(place, len(lines)) if (own := _line_key(lines[at])) and key.endswith(own))
-            place = next(matches, place - 1) + 1
-        lines[place:place] = ["", block[0]] if place else [block[0], ""]
-        place, end = place + (2 if place else 1), block.end()
-    return "\n".join(lines).strip("\n")
-
-
-def _line_key(line: str) -> str:
-    return letters(re.sub(r"(?<=\])\([^)\s]*\)", "", line))

@@ -27,7 +27,7 @@ AWKWARD = (
     "蕨类植物没有花，也没有种子，靠孢子繁殖。\n\n它们喜欢“阴凉、潮湿”的地方。",
     "Yes.",
     "Yes.",
-    "=SUM(A1:A3) adds three cells.",
+    "=SUM(A1, A3) adds two cells.",
 )
 
 

@@ -29,7 +29,7 @@ _SENTENCES = (
 )
 _EDIT = f"I have added a line.\n\n{FILE}\n```\n<<<<<<< SEARCH\n=======\nOne more line.\n>>>>>>> REPLACE\n```\n"
 _SIDE_REQUEST = re.compile(r"You are a title generator|^### Task:|Generate a (concise|short).{0,40} title")
-_ATTACHMENT_HEADING = re.compile(r"\A\s*--- (File|Content): .* ---\n")
+_ATTACHMENT_HEADING = re.compile(r"\A\s*(--- (File|Content): .* ---\n|<attached_files>(?s:.*)</attached_files>\s*)")
 _SIDE_ANSWER = {"title": "A few questions", "tags": ["General"], "follow_ups": ["Why is that?", "Show an example."]}
 
 

@@ -38,7 +38,7 @@ class MessagePage:
 
     def _draw_repeats(self, form: MessageForm, box: Box) -> None:
         fields, words, inner = self._fields, self._model.words, box[2] - 2 * PAD
-        card, x = fields.card("repeats", box, words("Send it more than once")), PAD
+        card, x = fields.card("repeats", box, words("Send it more than once")), float(PAD)
         for key, label, example, width in (
             ("repeat", words("Times"), "1", 90),
             ("until", words("Or until the reply says"), "ALL DONE", inner - 230),
