@@ -77,9 +77,8 @@ class GesturePlayer:
         """Returns the answer, if that has more to say than that it happened."""
         self._injector.check_fence()
         self._give_way(gesture)
-        if isinstance(
-            gesture.action, Move | Click | Scroll | Activate
-        ):  # Not even the pointer moves over the wrong window.
+        # Not even the pointer moves over the wrong window.
+        if isinstance(gesture.action, Move | Click | Scroll | Activate):
             self._guard(gesture)
         match gesture.action:
             case Copy(text, selection):
@@ -107,7 +106,8 @@ class GesturePlayer:
             case Move(to):
                 self._move(to)
             case Click(at, shift):
-                codes = [*[self._input_device.key_code("shift")] * shift, self._input_device.button_code()]
+                held = [self._input_device.key_code("shift", ("shift",))] if shift else []
+                codes = [*held, self._input_device.button_code()]
                 self._aim(at)
                 self._tap(gesture, codes)
             case Scroll(at, notches):

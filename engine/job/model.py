@@ -84,6 +84,8 @@ class Job(Struct, frozen=True):
         return bool(self.replies_file) or (self.keep_replies and self.rule.checks_chat)
 
     def reads_reply(self, index: int) -> bool:
+        if index > len(self.messages):
+            return False
         is_used = index < len(self.messages) and self.message(index + 1).details.is_template
         return self.keeps_replies or is_used or bool(self.message(index).details.until)
 

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 BLOCKS = "p, li, pre, table, blockquote, [role=article]"
+LANGUAGE = re.compile(r"[\w+#.-]{1,20}", re.ASCII)
+"""What the bar above a code block may say."""
 _NEVER_TEXT = "script, style, svg, img, select, textarea, input, nav, aside, dialog, template, noscript, video, audio"
 _HIDDEN = "[aria-hidden=true], [hidden], .sr-only, .visually-hidden, [role=toolbar], [role=tooltip], [role=navigation]"
 _CONTROLS = "button, [role=button], summary"
@@ -70,7 +72,9 @@ def keeps_spaces(node: LexborNode) -> bool:
 
 
 def _is_in_sentence(node: LexborNode) -> bool:
-    return any(each and each.is_text_node and text_of(each) for each in (node.prev, node.next))
+    beside = [each.text() for each in (node.prev, node.next) if each and each.is_text_node and text_of(each)]
+    in_bar = node.parent and node.parent.tag == "div" and len(beside) == 1 and LANGUAGE.fullmatch(beside[0])
+    return bool(beside) and not in_bar
 
 
 def _is_unseen(style: str) -> bool:

@@ -19,6 +19,7 @@ _MODELS = {"assistant", "bot", "response", "answer", "ai"}
 _LONG_PROMPT, _OPENING, _COMPARED = 80, 12, 2000
 """In letters. A long prompt may be drawn cut short, or with the labels of its code blocks."""
 _NEARLY = 0.9
+_LABEL_LETTERS = 24
 
 
 def reply_in_html(html: str, prompt: str, others: Sequence[str] = (), ending: str = "") -> PageCopy:
@@ -32,8 +33,8 @@ def reply_in_html(html: str, prompt: str, others: Sequence[str] = (), ending: st
     turn.simplify(body)
     turns = _turns_after_prompt(body, prompt, around_box)
     ours = {_key(each) for each in others}
-    parts = [turn.read(each, ending * (each is turns[-1])) for each in turns if _key(text_of(each)) not in ours]
-    reply = "\n\n".join(text for text, _ in parts if text)
+    parts = [turn.read(each, ending * (each is turns[-1])) for each in turns]
+    reply = "\n\n".join(text for text, _ in parts if text and _key(text) not in ours)
     return _copy(len(html), reply, partial=any(partial for _, partial in parts))
 
 
@@ -67,6 +68,8 @@ def _turns_after_prompt(body: LexborNode, prompt: str, around_box: set[int]) -> 
             break  # An earlier turn
         if found and _speaker(found[0][0]) == "user":
             break
+        if found and len(turns) > 1 and len(_key(text_of(turns[-1]))) <= len(_key(prompt)) + _LABEL_LETTERS:
+            break  # It was sent twice, and the second has no reply.
         found = [(echo, turns)]
     return found[0][1] if found else []
 

@@ -148,7 +148,7 @@ def _is_apart(text: LexborNode, turn: LexborNode, prose: set[int]) -> bool:
 
 def _heads_code(text: LexborNode, turn: LexborNode) -> bool:
     """The name of a language, in a bar above its code."""
-    if not re.fullmatch(r"[\w+#.-]{1,20}", text_of(text)) or _is_prose(text, turn):
+    if not nodes.LANGUAGE.fullmatch(text_of(text)) or _is_prose(text, turn):
         return False
     bar = [each for each in _within(text, turn) if text_of(each) == text_of(text)][-1]
     below = [each for each in nodes.following(bar) if text_of(each)]

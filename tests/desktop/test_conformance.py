@@ -27,6 +27,11 @@ from tools.doctor import practice_window
 
 TEXT = "第一行 🙂\nsecond line"
 PIXELS = bytes(range(256)) * 4096
+HTML = {
+    "x11": ("text/html", b""),
+    "win32": ("HTML Format", b"Version:0.9\r\nStartHTML:0000000049\r\nEndHTML:0062\r\n"),
+    "macos": ("public.html", b""),
+}
 NOT_TEXT = {
     "x11": {"image": ({"image/png": PIXELS},), "files": ({"text/uri-list": b"file:///a\r\nfile:///b\r\n"},)},
     "win32": {
@@ -138,6 +143,20 @@ def test_an_image_or_files_come_back_to_the_clipboard(system, what):
     assert input_device(Gesture(1, 1, 1, "copy", Copy(TEXT))) == (Done(1),) and clipboard.read() == TEXT
     input_device(Finished("completed"))
     eventually(lambda: clipboard.save() == theirs, lambda: str(clipboard.save())[:300])
+
+
+def test_a_page_is_read_as_html_and_files_are_offered_as_a_file_manager_does(system, tmp_path):
+    clipboard, name = system.back_end.clipboard(), system.back_end.__name__.rpartition(".")[2]
+    clipboard.write("<b>only text</b>")
+    eventually(lambda: clipboard.read() == "<b>only text</b>")
+    assert clipboard.read_html() is None
+    kind, header = HTML[name]
+    clipboard.restore(({kind: header + "<p>蕨类</p>".encode()},))
+    eventually(lambda: clipboard.read_html() == "<p>蕨类</p>")
+    clipboard.write_files([path := tmp_path / "一张 photo.png"])
+    ((kind, _),) = NOT_TEXT[name]["files"][0].items()
+    named = str(path).encode("utf-16-le") if name == "win32" else path.as_uri().encode()
+    eventually(lambda: named in (clipboard.save() or [{}])[0].get(kind, b""), lambda: str(clipboard.save()))
 
 
 def test_anothers_press_or_move_holds_a_gesture_back_and_our_own_do_not(system):

@@ -30,14 +30,12 @@ def check_sheet(model, folder, sent):
 @pytest.mark.timeout(1200)
 @each_app("llama.cpp", "vscode")
 def test_a_sheet_gives_each_reply_whole_through_a_kill(name, open_app, tmp_path, size):
-    sent = batch.replies(count := int(__import__("os").environ.get("N") or size(4, 50)))
+    sent = batch.replies(count := size(4, 50))
     model, app = open_app(name, batch.scripted(sent))
     job = batch.sheet_job(tmp_path, app, count, NEW_CHAT[name])
     # As the third reply comes in, and in a long run also as a new chat opens and as the last reply comes in.
     kills = [lambda product: product.saw(state="WaitingHold", index=3)]
-    kills += (count == 50) * size(
-        [], [lambda p: p.saw(state="Sending", index=20), lambda p: p.saw(state="WaitingHold", index=50)]
-    )
+    kills += size([], [lambda p: p.saw(state="Sending", index=20), lambda p: p.saw(state="WaitingHold", index=50)])
     for number, kill_when in enumerate([*kills, None]):
         ending, log = batch.run(model, job, *["--continue"] * bool(number), kill_when=kill_when)
         assert ending == ("killed" if kill_when else "completed"), log

@@ -4,6 +4,7 @@ from collections import deque
 
 from engine.geometry import Monitor, Point, Rect, Roi, Window
 from engine.guard import WindowsSeen
+from engine.job.message import Message
 from engine.job.model import Hold, Job, Timing
 from engine.job.target import Target
 from engine.notices.model import Tail
@@ -18,6 +19,10 @@ SCREEN = Rect(0, 0, 1920, 1080)
 MONITORS = (Monitor(SCREEN, SCREEN),)
 WINDOW = Window(7, 70, "Chat", "A chat", Rect(100, 50, 1000, 900), Rect(100, 30, 1000, 920))
 TARGET = Target(Roi(880, 800, 40, 40), Point(500, 820), Point(900, 820))
+
+
+def queue(texts):
+    return tuple(map(Message, texts))
 
 
 def job(*messages, target=TARGET, timing=None, **hold):
@@ -66,7 +71,7 @@ class World:
     def tracker(self):
         tracker = ProgressTracker()
         for envelope in self.tape:
-            tracker.on_message(envelope.message)
+            tracker.on_message(envelope.message, envelope.time)
         return tracker
 
     def outcomes(self):

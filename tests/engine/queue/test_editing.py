@@ -7,15 +7,7 @@ from hypothesis import strategies as st
 from engine.protocol import events
 from engine.protocol.commands import Copy, Gesture, Rejected, Revised, State
 from engine.queue.editing import revision
-from engine.queue.progress import ProgressTracker
-from tests.support.scheduler_world import World, job
-
-
-def ledger_of(world):
-    tracker = ProgressTracker()
-    for envelope in world.tape:
-        tracker.on_message(envelope.message)
-    return tracker
+from tests.support.scheduler_world import World, job, queue
 
 
 def copied(world):
@@ -24,8 +16,8 @@ def copied(world):
 
 def test_messages_not_yet_sent_can_be_added_edited_and_reordered():
     world = World().start("a", "b", "c").until(State.WAITING_HOLD)
-    world.send(events.Add("d")).send(revision(2, "bc", ["c", " ", "B"]))
-    assert world.status.total == 4 and ledger_of(world).progress.job.messages == tuple("acBd")
+    world.send(events.Add("d")).send(revision(2, queue("bc"), queue(["c", " ", "B"])))
+    assert world.status.total == 4 and world.tracker().progress.job.messages == tuple("acBd")
     world.finish()
     assert copied(world) == list("acBd")
 
@@ -47,13 +39,13 @@ def test_a_bad_edit_changes_nothing(edit, reason):
 
 
 def test_the_first_message_can_change_in_the_countdown_but_the_queue_cannot_be_emptied():
-    world = World().start("a").send(revision(1, "a", "")).send(revision(1, "a", "b"))
+    world = World().start("a").send(revision(1, queue("a"), queue(""))).send(revision(1, queue("a"), queue("b")))
     assert "Use Stop" in str(world.of(Rejected)[0].reason) and world.finish() and copied(world) == ["b"]
 
 
 @given(st.text("abc", max_size=6), st.text("abc", max_size=6))
 def test_a_revision_turns_one_list_into_the_other(before, after):
-    edit = revision(1, before, after)
+    edit = revision(1, queue(before), queue(after))
     revised = Revised(edit.at, len(edit.old), edit.new).applied_to(job(*before, "end"))
     assert revised.messages == (*after, "end")
 
@@ -61,5 +53,7 @@ def test_a_revision_turns_one_list_into_the_other(before, after):
 def test_after_pause_after_the_next_message_can_be_edited_and_the_last_sent_again():
     world = World().start("a", "b").send(events.PauseAfter())
     world.diff = 1.0
-    world.until(State.PAUSED).send(revision(2, "b", "B")).send(events.SendAgain()).send(events.Resume()).finish()
+    world.until(State.PAUSED).send(revision(2, queue("b"), queue("B"))).send(events.SendAgain()).send(
+        events.Resume()
+    ).finish()
     assert copied(world) == ["a", "a", "B"]

@@ -6,15 +6,7 @@ from engine.phrase import BadInput, say
 from engine.protocol import events
 from engine.protocol.commands import Copy, Finished, Gesture, State
 from engine.queue.editing import revision
-from engine.queue.progress import ProgressTracker
-from tests.support.scheduler_world import World, job
-
-
-def ledger_of(world):
-    tracker = ProgressTracker()
-    for envelope in world.tape:
-        tracker.on_message(envelope.message)
-    return tracker
+from tests.support.scheduler_world import World, job, queue
 
 
 def copied(world):
@@ -34,11 +26,11 @@ def copied(world):
         ("send", events.Done, 2, None),
     ],
 )
-def test_the_ledger_knows_what_is_in_doubt_even_from_an_answer_after_stop(step, answer, first, doubt):
+def test_the_tracker_knows_what_is_in_doubt_even_from_an_answer_after_stop(step, answer, first, doubt):
     world = World().start().until(step).send(events.Stop())
     if answer:
         world.send(answer(world.unanswered[0].id))
-    progress = ledger_of(world).progress
+    progress = world.tracker().progress
     assert (progress.first, progress.doubt) == (first, doubt)
 
 
@@ -59,34 +51,35 @@ def test_a_continuation_follows_the_choice(choice, texts, steps):
 
 def test_skipping_the_last_message_completes_the_run():
     world = World().send(events.Start(job("a"), continuation=events.Continuation("t", 1, "skip")))
-    assert world.of(Finished) == [Finished("completed")] and ledger_of(world).progress.complete
+    assert world.of(Finished) == [Finished("completed")] and world.tracker().progress.complete
 
 
 @pytest.mark.parametrize(
-    ("filed", "queue"),
+    ("filed", "wanted"),
     [("aab", "aabX"), ("aabc", "aabXc"), ("acab", "aabXc"), ("aa", "aaX"), ("aaXb", "aabX")],
 )
-def test_an_edited_file_goes_on_without_repeating_or_dropping(filed, queue):
+def test_an_edited_file_goes_on_without_repeating_or_dropping(filed, wanted):
     world = World().start(*"aab").send(events.Add("X"))
     world.diff = 1.0
     world.until(lambda: world.status.index == 3)
-    assert ledger_of(world).queue_for(tuple(filed)) == tuple(queue)
+    assert world.tracker().queue_for(queue(filed)) == queue(wanted)
 
 
 def test_a_sent_message_that_was_reworded_is_not_guessed_at():
     with pytest.raises(BadInput, match="Message 1 has changed"):
-        ledger_of(World().start("a", "b").until(State.WAITING_HOLD)).queue_for(("A", "b"))
+        World().start("a", "b").until(State.WAITING_HOLD).tracker().queue_for(queue("Ab"))
 
 
 def test_edits_in_the_run_and_in_the_file_both_stand_and_count_once():
-    world = World().start(*"abcd").send(revision(3, "c", "C")).send(events.Add("d")).until(State.WAITING_HOLD)
-    queue = ledger_of(world).queue_for(tuple("abcde"))
-    assert queue == tuple("abCdde")
-    world.send(events.Stop()).send(
-        events.Start(job(*queue), continuation=events.Continuation("t", 2, None, tuple("abcde")))
+    world = (
+        World().start(*"abcd").send(revision(3, queue("c"), queue("C"))).send(events.Add("d")).until(State.WAITING_HOLD)
     )
-    assert ledger_of(world.send(revision(6, "e", "E"))).queue_for(tuple("abcde")) == tuple("abCddE")
+    assert world.tracker().queue_for(queue("abcde")) == queue("abCdde")
+    world.send(events.Stop()).send(
+        events.Start(job(*"abCdde"), continuation=events.Continuation("t", 2, None, tuple("abcde")))
+    )
+    assert world.send(revision(6, queue("e"), queue("E"))).tracker().queue_for(queue("abcde")) == queue("abCddE")
 
 
 def test_with_only_the_file_edited_its_order_stands():
-    assert ledger_of(World().start(*"abc").until(State.WAITING_HOLD)).queue_for(tuple("cxab")) == tuple("acxb")
+    assert World().start(*"abc").until(State.WAITING_HOLD).tracker().queue_for(queue("cxab")) == queue("acxb")
