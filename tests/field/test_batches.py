@@ -6,6 +6,7 @@ import statistics
 import pytest
 from PIL import Image
 
+from engine.locating.matching import letters
 from tests.field import batch
 from tests.field.batch import NEW_CHAT, without_markup
 from tests.support.product import command
@@ -74,3 +75,31 @@ def test_an_image_arrives_until_stops_in_time_and_a_reply_is_used(name, open_app
     (image,) = (Image.open(io.BytesIO(each)).convert("RGB") for each in model.turns[0].images)
     assert image.size == (120, 80) and image.getpixel((60, 40)) == pytest.approx((0xD0, 0x20, 0x20), abs=4)
     assert [without_markup(row["reply"]) for row in batch.kept(tmp_path)] == list(map(without_markup, sent))
+
+
+@pytest.mark.full
+@pytest.mark.timeout(400)
+@pytest.mark.parametrize("name", ["open-webui", "gradio"])
+def test_a_new_chat_by_its_label(name, open_app, tmp_path):
+    sent = batch.replies(5)[1:]
+    model, app = open_app(name, batch.scripted(sent))
+    ending, log = batch.run(model, batch.sheet_job(tmp_path, app, len(sent), 'click_text = "New Chat"'))
+    assert ending == "completed", log
+    check_sheet(model, tmp_path, sent)
+
+
+@pytest.mark.full
+@pytest.mark.timeout(400)
+@pytest.mark.parametrize(("name", "text"), [("codex", "/new"), ("opencode", "/new"), ("aider", "/clear")])
+def test_a_terminal_gets_a_new_chat_and_gives_what_is_in_sight(name, text, open_app, tmp_path):
+    sent = ["A fern has no flowers.\n\nIt spreads by spores.", "An oak grows slowly.", "Moss likes the shade."]
+    model, app = open_app(name, batch.scripted(sent))
+    ending, log = batch.run(model, batch.sheet_job(tmp_path, app, len(sent), f'send_text = "{text}"'))
+    assert ending == "completed", log
+    assert [each.strip() for each in model.received] == [batch.prompt(number) for number in (1, 2, 3)]
+    assert len({turn.earlier for turn in model.turns}) == 1  # An agent may put turns of its own before the first.
+    rows = batch.kept(tmp_path)
+    print(rows)
+    for row, reply in zip(rows, sent, strict=True):
+        assert row["reading"] == "partial" and letters(reply) in letters(row["reply"])
+        assert not any(letters(other) in letters(row["reply"]) for other in (*sent, row["prompt"]) if other != reply)

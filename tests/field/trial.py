@@ -106,7 +106,7 @@ def judge(prompts, turns, envelopes, ending="completed", log=""):
     numbers = [_number_of(turn.text, prompts) for turn in turns]
     arrivals = [(number, turn) for number, turn in zip(numbers, turns, strict=True) if number]
     order = [number for number, _ in arrivals]
-    pastes, sends = _gesture_times(envelopes, "paste"), _gesture_times(envelopes, "send")
+    pastes, sends = gesture_times(envelopes, "paste"), gesture_times(envelopes, "send")
     ends = {number: turn.ended for number, turn in arrivals}
     return Result(
         lost=[number for number in range(1, len(prompts) + 1) if number not in order],
@@ -128,7 +128,7 @@ def _number_of(text, prompts):
     return likeness.index(max(likeness)) + 1 if max(likeness) > 0.5 else None
 
 
-def _gesture_times(envelopes, step):
+def gesture_times(envelopes, step):
     """When each prompt first had that step."""
     refused = {each.message.id for each in envelopes if isinstance(each.message, Refused)}
     times = {}

@@ -231,7 +231,11 @@ class Mac:
         def ui_processes():
             return self.ui_processes and Space(processIdentifier=lambda: 500 + self.ui_processes.number)
 
-        board = Space(stringForType_=lambda kind, /: self.pasteboard, clearContents=clear, setString_forType_=put)
+        def string(kind, /):
+            found = (each[kind].decode() for each in self.items if kind in each)
+            return self.pasteboard if kind == TEXT else next(found, None)
+
+        board = Space(stringForType_=string, clearContents=clear, setString_forType_=put)
         board.pasteboardItems, board.writeObjects_ = lambda: [item(each) for each in self.items], write
         return Space(
             NSApp=lambda: None,

@@ -87,10 +87,10 @@ class Window(Probed):
             xdotool(*(a for k in keys for a in ("keydown", k)), *(a for k in keys[::-1] for a in ("keyup", k)))
             self.frames(4)
 
-    def type(self, text):
-        eventually(lambda: self.widget("editor").get("active"), "the editor to take the keys")
+    def type(self, text, into="editor"):
+        eventually(lambda: self.widget(into).get("active"), f"{into} to take the keys")
         xdotool("type", text)
-        self.shows("editor", text)
+        self.shows(into, text)
 
     def fill(self, name, text):
         self.click(name)

@@ -48,7 +48,7 @@ class BatchPage:
         fields, words, inner = self._fields, self._model.words, box[2] - 2 * PAD
         card = fields.card("new_chat", box, words("A new chat for each message"))
         ways = {
-            "none": (words("Off"), "", ""),
+            "none": (words("No"), "", ""),
             "keys": (words("Press keys"), words("The keys that open a new chat"), "ctrl+shift+o"),
             "click_text": (words("Click a label"), words("The label of the button"), words("New chat")),
             "send_text": (words("Send a command"), words("The command"), "/new"),

@@ -173,4 +173,5 @@ def _as_sheet(path: Path, options: ReadOptions) -> SheetForm | None:
         sheet = SheetForm(path, options)
     except BadInput:  # Reading it as prompts says why.
         return None
-    return sheet if sheet.table.rows and (len(sheet.table.columns) > 1 or sheet.column is None) else None
+    table = sheet.table
+    return sheet if table.rows and table.columns and (len(table.columns) > 1 or sheet.column is None) else None

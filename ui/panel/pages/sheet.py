@@ -10,7 +10,7 @@ from ui.panel.widgets.form_fields import EDGE, PAD, FormFields
 from ui.widgets.canvas import Box, Canvas
 from ui.widgets.theme import DIM, FAINT, WARN, Style
 
-_MOST_COLUMNS, _CHIP = 60, 30
+_MOST_COLUMNS, _CHIP, _SHOWN_CHIP_ROWS = 60, 30, 3
 _SHOWN_CHARS = 400
 
 
@@ -50,32 +50,39 @@ class SheetPage:
 
     def _draw_source(self, form: SheetForm, inner: float) -> float:
         """Returns where it ends."""
-        fields, words, tall = self._fields, self._model.words, 128 + 92 * form.uses_template
+        fields, words, chips = self._fields, self._model.words, self._chips(form, inner - 2 * PAD)
+        listed = min(chips[-1][1][1] + _CHIP, _SHOWN_CHIP_ROWS * _CHIP) + 4
+        tall = 56 + listed + 96 * form.uses_template
         card = fields.card("source", (EDGE, 54, inner, tall), words("Each row's message is"))
         kinds = {"column": words("One column"), "template": words("A template")}
         chosen = "template" if form.uses_template else "column"
         form.uses_template = fields.choice(card, (inner - PAD - 220, 10, 220, 28), kinds, chosen) == "template"
-        self._draw_columns(form, card, (PAD, 50, inner - 2 * PAD, 2 * _CHIP + 4))
+        self._draw_columns(form, chips, card, (PAD, 50, inner - 2 * PAD, listed))
         if form.uses_template:
             if self._texts["template"] != form.template:
                 self._texts = {"template": form.template}
-            fields.field(self._texts, "template", card, (PAD, 120, inner - 2 * PAD, 86))
+            fields.field(self._texts, "template", card, (PAD, 52 + listed, inner - 2 * PAD, 86))
             form.template = self._texts["template"]
         return 54 + tall
 
-    def _draw_columns(self, form: SheetForm, card: str, box: Box) -> None:
+    def _chips(self, form: SheetForm, width: float) -> list[tuple[str, Box]]:
+        """Each column's label and place."""
         canvas, x, y = self._canvas, 0.0, 0
-        pane = canvas.pane("sheet.columns", card, box, "bare", scrolls=True)
-        for place, name in enumerate(form.table.columns[:_MOST_COLUMNS]):
+        chips: list[tuple[str, Box]] = []
+        for name in form.table.columns[:_MOST_COLUMNS]:
             size = canvas.button_width(label := canvas.fit(name, 160, "small").replace("##", "# #"), "small")
-            x, y = (0, y + _CHIP) if x + size > box[2] - 16 else (x, y)
-            style: Style = "chosen" if place == form.column and not form.uses_template else "plain"
-            where = (x, y, size, _CHIP - 4)
-            if canvas.button(
-                f"sheet.column.{place}", pane, where, label, style=style, size="small", enabled=bool(name)
-            ):
-                form.choose(place)
+            x, y = (0, y + _CHIP) if x + size > width - 16 else (x, y)
+            chips.append((label, (x, y, size, _CHIP - 4)))
             x += size + 6
+        return chips
+
+    def _draw_columns(self, form: SheetForm, chips: list[tuple[str, Box]], card: str, box: Box) -> None:
+        pane = self._canvas.pane("sheet.columns", card, box, "bare", scrolls=True)
+        for place, (label, where) in enumerate(chips):
+            style: Style = "chosen" if place == form.column and not form.uses_template else "plain"
+            name = f"sheet.column.{place}"
+            if self._canvas.button(name, pane, where, label, style=style, size="small", enabled=bool(label)):
+                form.choose(place)
 
     def _previewed(self, form: SheetForm) -> Prompts | Phrase:
         if self._preview[0] != (key := (form, form.uses_template, form.column, form.template)):

@@ -48,7 +48,7 @@ class BatchForm:
     def _new_chat(self, texts: dict[str, str]) -> NewChat:
         given: dict[str, object] = {self.way: texts[self.way], "confirm_text": texts["confirm_text"] or None}
         if not texts[self.way]:
-            raise BadInput(say("Say how a new chat is opened, or choose Off."))
+            raise BadInput(say("Say how a new chat is opened, or choose No."))
         if self.way == "click":
             given["click"] = dict(zip("xy", re.findall(r"-?\d{1,6}", texts["click"]), strict=False))
         check_new_chat(how := validation.parse(given, NewChat, table="table"))
