@@ -87,6 +87,8 @@ def from_column(table: Table, name: str | None) -> Prompts:
 
 def from_rows(text: str, table: Table) -> Prompts:
     """One prompt for each row."""
+    if not table.columns:
+        raise BadInput(say("The table for the template is empty."))
     fill, names, queue, size = template.over_columns(text, table.columns), template.names_in(text), [], 0
     for row in table.rows:
         queue.append(from_template(fill(row), Details(row=row)))

@@ -9,6 +9,7 @@ from typing import Any
 from engine.files.tables import Row, Table, check_size
 from engine.files.text import unify_line_ends
 from engine.job.template import key_of, listed
+from engine.locating.matching import letters
 from engine.phrase import BadInput, Phrase, say
 
 MAX_YAML_MB = 2
@@ -91,7 +92,7 @@ class PromptFinder:
     def _user_turns(self, turns: list[Any]) -> list[str]:
         found = []
         for turn in (each if isinstance(each, dict) else {"content": each} for each in turns):
-            role = str(turn.get("role") or turn.get("from") or "user")[:20].lower()
+            role = letters(str(turn.get("role") or turn.get("from") or "user")[:20])
             if role in _USER:
                 found.append(self._text_of(turn.get("content") or turn.get("value") or turn.get("parts") or ""))
             elif role in _SYSTEM:

@@ -21,7 +21,7 @@ from engine.phrase import BadInput, say
 
 MAX_UNPACKED_MB = 64
 MAX_CELLS = 500_000
-_MAX_ROWS = 1_048_576
+_MAX_ROWS, _HEADING_ROWS = 1_048_576, 50
 _MAX_TAGS = 6 * MAX_CELLS
 _LOCAL_FORMATS = {14: "yyyy-mm-dd", 22: "yyyy-mm-dd hh:mm", 31: 'yyyy"年"m"月"d"日"', 32: 'h"时"mm"分"'}
 _LOCAL_FORMATS |= dict.fromkeys((27, 36, 50, 52, 57), 'yyyy"年"m"月"') | {30: "yyyy-mm-dd"}
@@ -44,7 +44,7 @@ def read_workbook(data: bytes, headings: Sequence[str], sheet_name: str | None) 
 def _read(data: bytes, headings: Sequence[str], sheet_name: str | None) -> Table:
     has_formulas = _survey(data)
     book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-    sheet = _sheet_of(book, sheet_name)
+    sheet = _likeliest_sheet(book, headings) if sheet_name is None else _sheet_named(book, sheet_name)
     sources = openpyxl.load_workbook(io.BytesIO(data), read_only=True)[sheet.title] if has_formulas else None
     rows: list[Row] = []
     for cells, written in zip(_rows_of(sheet), _rows_of(sources) if sources else itertools.repeat(()), strict=False):
@@ -72,9 +72,18 @@ def _survey(data: bytes) -> bool:
     return b"<f>" in xml or b"<f " in xml
 
 
-def _sheet_of(book: Any, name: str | None) -> Any:
-    if name is None:
-        return book.active if book.active in book.worksheets else book.worksheets[0]
+def _likeliest_sheet(book: Any, headings: Sequence[str]) -> Any:
+    """The one that was left open, unless only another has one of the headings."""
+    left_open = book.active if book.active in book.worksheets else book.worksheets[0]
+    wanted = set(map(key_of, headings))
+    for sheet in (left_open, *(each for each in book.worksheets if each.sheet_state == "visible")):
+        cells = (cell.value for row in itertools.islice(_rows_of(sheet), _HEADING_ROWS) for cell in row)
+        if any(isinstance(each, str) and key_of(each) in wanted for each in cells):
+            return sheet
+    return left_open
+
+
+def _sheet_named(book: Any, name: str) -> Any:
     if found := next((each for each in book.worksheets if key_of(each.title) == key_of(name)), None):
         return found
     raise BadInput(say("There is no sheet {name}. The sheets are: {names}.", name=name, names=listed(book.sheetnames)))

@@ -75,13 +75,16 @@ class NewChats:
     async def _click_label(self, label: str) -> Phrase | None:
         """The whole of a label, and the only one like it. A chat's title may have the same words."""
         run, began = self._run, self._run.clock
-        while not (found := [each for each in (await FindText(label)).found[0] if each.fit == "whole"]):
-            if run.clock - began >= run.job.hold.start_timeout_s:
-                break
+        while True:
             await run.sleep(2 * _LOOK_EVERY_S)
+            is_last = run.clock - began >= run.job.hold.start_timeout_s  # A slow reading shows the screen as it was.
+            if (found := [each for each in (await FindText(label)).found[0] if each.fit == "whole"]) or is_last:
+                break
         if len(found) == 1:
             await Act("new_chat", Click(found[0].box.centre))
             return None
+        if not found:
+            return say('The label "{text}" is not in sight. Open a new chat by hand, then resume.', text=label)
         return say(
             'The window has {count} labels "{text}", so none was clicked. Open a new chat by hand, then resume.',
             count=len(found),

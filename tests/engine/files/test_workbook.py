@@ -81,3 +81,12 @@ def packed(content):
 def test_a_workbook_that_cannot_be_read_is_refused_with_the_cause(make, reason):
     with pytest.raises(BadInput, match=reason):
         read(make())
+
+
+def test_a_cover_sheet_that_was_left_open_is_passed_over():
+    book = openpyxl.Workbook()
+    book.active.append(["Exported on Monday"])
+    for row in (["Prompt"], ["Name a river."]):
+        (book["Data"] if "Data" in book else book.create_sheet("Data")).append(row)
+    book.save(data := io.BytesIO())
+    assert read(data.getvalue()).messages == ("Name a river.",)

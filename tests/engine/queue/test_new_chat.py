@@ -26,7 +26,7 @@ def test_if_the_old_chat_stays_it_does_not_get_the_message():
 
 @pytest.mark.parametrize(
     ("how", "reason"),
-    [(NewChat(click=Point(5, 5)), "is not in the window"), (NewChat(click_text="New chat"), "has 0 labels")],
+    [(NewChat(click=Point(5, 5)), "is not in the window"), (NewChat(click_text="New chat"), "is not in sight")],
 )
 def test_a_button_that_is_not_there_is_not_clicked(how, reason):
     chat = BatchChat().begin("a", "b", new_chat=how).rest()

@@ -36,7 +36,7 @@ class RepliesPage:
     def _draw_list(self, kept: KeptReplies, box: Box) -> None:
         canvas = self._canvas
         pane = canvas.pane("replies.list", "main", box, "well", scrolls=True)
-        canvas.widget(dpg.add_spacer, "replies.end", pane, (0, len(kept.rows) * _ROW + 2, 1, 1))
+        canvas.widget(dpg.add_spacer, "replies.end", pane, (0, len(kept.rows) * _ROW - 2, 1, 1))
         first, slots = int(dpg.get_y_scroll(pane) / canvas.theme.scale // _ROW), int(box[3] // _ROW) + 2
         for place, row in enumerate(kept.rows[first : first + slots], first):
             mark = "" if (row.outcome, row.reading) == ("answered", "whole") else "(!) "
