@@ -4,8 +4,7 @@ A gesture is on disk before it is forwarded. So one with no answer may or may no
 one that is not there did not.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct, structs
@@ -13,7 +12,7 @@ from msgspec import Struct, structs
 from engine.job.message import Message, paired
 from engine.job.model import Job
 from engine.job.target import Target
-from engine.phrase import BadInput, Phrase, say
+from engine.phrase import Phrase, say
 from engine.protocol.base import BusMessage
 from engine.protocol.commands import (
     Gesture,
@@ -31,6 +30,7 @@ from engine.protocol.commands import (
     WindowRecognised,
 )
 from engine.protocol.events import BatchState, Choice, Continuation, Done, GestureFailed, Refused, SetThreshold, Start
+from engine.queue.merging import merged_queue
 from engine.queue.outcomes import Outcomes
 
 Doubt = Literal["pasted", "sent"]
@@ -175,28 +175,5 @@ class ProgressTracker:
 
     def queue_for(self, filed: Sequence[Message]) -> tuple[Message, ...]:
         """The queue to go on with, given the messages that the job's file has now."""
-        queue = self.progress.job.queue
-        if tuple(filed) == self.original:
-            return queue
-        settled = queue[: self.progress.first - 1 + bool(self.progress.doubt)]
-        original, now, pending = Counter(self.original), Counter(filed), queue[len(settled) :]
-        dropped = original - now
-        gone_out = dropped - Counter(pending)
-        for index, message in enumerate(settled, 1):
-            # If it was only reworded, its new wording would go out as well.
-            if gone_out[message]:
-                raise BadInput(
-                    say("Message {index} has changed in the file since it went out. Put it back to go on.", index=index)
-                )
-        if queue == self.original:
-            return (*settled, *_without(filed, Counter(settled)))
-        # Both have been edited. The run's order stands, and what is new to both goes last.
-        return (*settled, *_without(pending, dropped), *_without(filed, original | Counter(queue)))
-
-
-def _without(messages: Sequence[Message], counts: Counter[Message]) -> Iterator[Message]:
-    left = counts.copy()
-    for message in messages:
-        left[message] -= 1
-        if left[message] < 0:
-            yield message
+        gone = self.progress.first - 1 + bool(self.progress.doubt)
+        return merged_queue(self.original, self.progress.job.queue, filed, gone)

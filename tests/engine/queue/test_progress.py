@@ -81,5 +81,10 @@ def test_edits_in_the_run_and_in_the_file_both_stand_and_count_once():
     assert world.send(revision(6, queue("e"), queue("E"))).tracker().queue_for(queue("abcde")) == queue("abCddE")
 
 
+def test_the_other_cells_of_a_row_may_change_or_be_new_since_release_1():
+    filed = tuple(each.changed(row=(f"note on {each.text}",)) for each in queue("abc"))
+    assert World().start(*"abc").until(State.WAITING_HOLD).tracker().queue_for(filed) == filed
+
+
 def test_with_only_the_file_edited_its_order_stands():
     assert World().start(*"abc").until(State.WAITING_HOLD).tracker().queue_for(queue("cxab")) == queue("acxb")
