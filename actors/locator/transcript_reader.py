@@ -13,7 +13,7 @@ from engine.locating.lines import in_rows, joined
 from engine.notices import approvals, transcript_tail
 from engine.notices.limits_and_errors import Ending, ending_of
 from engine.notices.model import NOTICE_CHARS, Notice, Tail, TailQuery
-from engine.notices.rows import Row, echoes, text_of
+from engine.notices.rows import Row, echoes, text_of, without_side_bar
 from engine.notices.transcript_tail import Before, Parts
 from engine.notices.wordings import Wordings
 from engine.pixels import cutouts, transcript
@@ -81,6 +81,7 @@ class TranscriptReader:
     def _reply(self, image: Pixels, query: TailQuery) -> Tail:
         column = transcript.column_of(image, query.at, query.box, query.scale, terminal=query.terminal)
         rows = self._rows(image, column, _MOST_REPLY_ROWS, query.scale)[0]
+        rows = without_side_bar(rows, column) if query.terminal else rows
         standing = [each for each in self._standing if self._is_as_before(image, each)]
         rows = [replace(row, standing=any(each.contains(row.box.centre) for each in standing)) for row in rows]
         parts = transcript_tail.parts_of(rows, query, self._before, self._wordings)

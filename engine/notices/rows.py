@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from engine.geometry import Rect, enclosing
@@ -41,6 +41,20 @@ class Row:
 
 
 Paragraph = list[Row]
+
+
+def without_side_bar(rows: Sequence[Row], pane: Rect) -> list[Row]:
+    """A terminal program's: labels in line with each other from the top to the bottom, which no text runs into."""
+    labels = [label.box for row in rows for label in row.labels]
+    for top in (label.box for row in rows[:2] for label in row.labels if label.box.x > pane.centre.x):
+        edge = top.x - top.height
+        in_line = [
+            place for place, row in enumerate(rows) for each in row.labels if abs(each.box.x - top.x) < top.height
+        ]
+        if len(in_line) > 3 and in_line[-1] >= len(rows) - 2 and not any(box.x < edge < box.right for box in labels):
+            kept = (replace(row, labels=tuple(each for each in row.labels if each.box.x < edge)) for row in rows)
+            return [row for row in kept if row.labels]
+    return list(rows)
 
 
 def text_of(rows: Iterable[Row]) -> str:

@@ -16,12 +16,14 @@ from engine.notices.wordings import Wordings
 _NEAR_INPUT_PX = 25
 _SHORTEST_REPLY_ROW = 12
 """In letters. A shorter row may be a button that shows under the pointer."""
-_LONGEST_FOOTER, _LONGEST_ALIKE = 80, 400
+_LONGEST_FOOTER, _FOOTER_ROWS, _LONGEST_ALIKE = 80, 3, 400
 _ALIKE = 0.85
 _NUMBER = re.compile(r"[-+$€£¥]?\d[\d,.]*\s*[%元]?[.。]?")
 """A row that is only this may be the whole answer. Other digits are taken for times and ids."""
 _PLACEHOLDER = re.compile(r"past(e|ed)\b|粘贴|\[[^\]]*\d+\s*(more\s*)?(lines?|chars?|行|字)", re.IGNORECASE)
 """What an agent shows in place of a long paste."""
+_STATISTICS = re.compile(r"[·•].*\b[\d.]+ ?m?s$|\dm?s ?[·•]|^\W*tokens: \d", re.IGNORECASE)
+"""As in a footer that says how long the reply took."""
 _PROMPT_SIGN = re.compile(r".*[>›»❯$#%:│┃|\])]")
 
 
@@ -85,7 +87,11 @@ def reply_text(parts: Parts, query: TailQuery, *, has_baseline: bool) -> str:
         return ""
     while len(rows) > 1 and weight(rows[-1].text) < 2 and not _NUMBER.fullmatch(rows[-1].text):  # Icons under it
         rows.pop()
-    return "\n".join(row.text for row in rows)
+    for place in range(max(len(rows) - _FOOTER_ROWS, 1), len(rows)):
+        if len(rows[place].text) <= _LONGEST_FOOTER and _STATISTICS.search(rows[place].text):
+            del rows[place:]
+            break
+    return "\n".join(row.text for row in rows).lstrip("•●⏺ " * query.terminal)
 
 
 def ending_in(parts: Parts, query: TailQuery, wordings: Wordings, *, more: bool) -> Ending | None:

@@ -109,7 +109,9 @@ class Delivery:
             return
         with self.screen_rules.suspended():
             await self._run.in_one_go(self._wait_until_free)
-            await self._new_chats.open(how, lambda text: self._send(OutgoingText(text, from_rule=True)))
+            await self._new_chats.open(
+                how, lambda text: self._send(OutgoingText(text, from_rule=True, is_command=True))
+            )
         self._reader.chat_renewed()
         await self.rule.chat_renewed()
 

@@ -20,6 +20,10 @@ _RESTLESS_S = 3.0
 """A new chat may have something that always moves."""
 _UNCHANGED_S = 5.0
 _UNKNOWN_COMMAND = re.compile(r"(unknown|unrecogni[sz]ed|invalid|no such) (slash )?command|未知命令", re.IGNORECASE)
+_CLEARED = re.compile(
+    r"cleared|reset|(new|fresh) (chat|session|conversation|thread)|清[空除]|新[对会]话", re.IGNORECASE
+)
+_SHORT_ANSWER = 120
 
 
 class NewChats:
@@ -109,12 +113,15 @@ class NewChats:
                 new_since = run.clock
             still = min(scans.still_for, run.clock - new_since)
             if still >= (_TERMINAL_STILL_S if terminal else _STILL_S) or run.clock - new_since >= _RESTLESS_S:
-                if not (how.send_text and await self._was_no_command()):
+                if not (how.send_text and await self._was_no_command(is_gone=scan.chat_gone)):
                     return None
                 break
         return say("No new chat was seen before message {index}. Open one by hand, then resume.", index=run.index)
 
-    async def _was_no_command(self) -> bool:
-        if self._transcript.is_terminal:
-            return bool(_UNKNOWN_COMMAND.search(await self._transcript.read_reply()))
-        return (tail := await self._transcript.read()) is not None and tail.echo
+    async def _was_no_command(self, *, is_gone: bool) -> bool:
+        """A terminal may keep the old chat in sight, and show the command below it. The answer then has to tell."""
+        if not self._transcript.is_terminal:
+            return (tail := await self._transcript.read()) is not None and tail.echo
+        answer = await self._transcript.read_reply()
+        is_cleared = len(answer.text) <= _SHORT_ANSWER and (is_gone or _CLEARED.search(answer.text))
+        return bool(_UNKNOWN_COMMAND.search(answer.text) or (answer.echo and not is_cleared))

@@ -26,6 +26,8 @@ class OutgoingText:
     """A message's is read from the queue at the last moment."""
     place: Place = Place.QUEUE
     from_rule: bool = False
+    is_command: bool = False
+    """It opens a new chat. An agent may take a command only from the list that its name opens."""
     sent_at: float = 0.0
     unseen: bool = False
     """It was pasted, and the run has paused because it does not show."""

@@ -47,7 +47,7 @@ class ReplyReader:
         copy = PageCopy() if self._transcript.is_terminal else await run.in_one_go(self._copy_and_deselect)
         if copy.reply:
             return ReplyRead(run.index, copy.reply, "partial" if copy.partial else "whole")
-        text = await self._transcript.read_reply()
+        text = (await self._transcript.read_reply()).text
         return ReplyRead(run.index, text, "partial" if text else "unread")
 
     async def _copy_and_deselect(self) -> PageCopy:

@@ -50,10 +50,9 @@ class Transcript:
             self.last = tail
         return tail
 
-    async def read_reply(self) -> str:
+    async def read_reply(self) -> Tail:
         """As much as is in sight."""
-        tail = await ReadTail(structs.replace(self._query, purpose="reply"))
-        return tail.text if tail else ""
+        return await ReadTail(structs.replace(self._query, purpose="reply")) or Tail()
 
     @property
     def _query(self) -> TailQuery:

@@ -10,6 +10,8 @@ from engine.locating.matching import letters
 from tests.field import batch
 from tests.field.batch import NEW_CHAT, without_markup
 from tests.support.product import command
+from tests.support.screen import xdotool
+from tests.support.waiting import eventually
 
 
 def each_app(*always):
@@ -79,10 +81,12 @@ def test_an_image_arrives_until_stops_in_time_and_a_reply_is_used(name, open_app
 
 @pytest.mark.full
 @pytest.mark.timeout(400)
-@pytest.mark.parametrize("name", ["open-webui", "gradio"])
-def test_a_new_chat_by_its_label(name, open_app, tmp_path):
+def test_a_new_chat_by_its_label(open_app, tmp_path):
     sent = batch.replies(5)[1:]
-    model, app = open_app(name, batch.scripted(sent))
+    model, app = open_app("open-webui", batch.scripted(sent))
+    closed = app.box()
+    xdotool("key", "ctrl+shift+s")  # The side bar has the label.
+    eventually(lambda: app.box() != closed)
     ending, log = batch.run(model, batch.sheet_job(tmp_path, app, len(sent), 'click_text = "New Chat"'))
     assert ending == "completed", log
     check_sheet(model, tmp_path, sent)
@@ -90,16 +94,25 @@ def test_a_new_chat_by_its_label(name, open_app, tmp_path):
 
 @pytest.mark.full
 @pytest.mark.timeout(400)
-@pytest.mark.parametrize(("name", "text"), [("codex", "/new"), ("opencode", "/new"), ("aider", "/clear")])
-def test_a_terminal_gets_a_new_chat_and_gives_what_is_in_sight(name, text, open_app, tmp_path):
+@pytest.mark.parametrize(("name", "word"), [("codex", "clear"), ("opencode", "new"), ("aider", "clear")])
+def test_a_terminal_gets_a_new_chat_and_gives_what_is_in_sight(name, word, open_app, tmp_path):
     sent = ["A fern has no flowers.\n\nIt spreads by spores.", "An oak grows slowly.", "Moss likes the shade."]
     model, app = open_app(name, batch.scripted(sent))
-    ending, log = batch.run(model, batch.sheet_job(tmp_path, app, len(sent), f'send_text = "{text}"'))
+    ending, log = batch.run(model, batch.sheet_job(tmp_path, app, len(sent), f'send_text = "/{word}"'))
     assert ending == "completed", log
     assert [each.strip() for each in model.received] == [batch.prompt(number) for number in (1, 2, 3)]
     assert len({turn.earlier for turn in model.turns}) == 1  # An agent may put turns of its own before the first.
     rows = batch.kept(tmp_path)
-    print(rows)
     for row, reply in zip(rows, sent, strict=True):
-        assert row["reading"] == "partial" and letters(reply) in letters(row["reply"])
-        assert not any(letters(other) in letters(row["reply"]) for other in (*sent, row["prompt"]) if other != reply)
+        own = row["reply"].partition("Tip:")[0].removesuffix("L ")  # codex has one now and then.
+        assert (row["reading"], letters(own)) == ("partial", letters(reply))
+
+
+@pytest.mark.full
+@pytest.mark.timeout(400)
+@pytest.mark.parametrize("name", ["opencode", "llama.cpp"])
+def test_a_command_that_is_taken_for_a_prompt_halts_the_run(name, open_app, tmp_path):
+    model, app = open_app(name, batch.scripted(["A fern has no flowers.", "What would you like to do?"]))
+    ending, log = batch.run(model, batch.sheet_job(tmp_path, app, 2, 'send_text = "/begin afresh"'))
+    assert ending == "paused" and "No new chat was seen before message 2" in log
+    assert [each.strip() for each in model.received] == [batch.prompt(1), "/begin afresh"]

@@ -68,7 +68,8 @@ class Terminal:
             scans.remember(line=line)
         await scans.look("baseline")
         self._checked_at = run.disturbances
-        if opens_picker(text.text.rstrip()):  # As a key, since some agents trim what is pasted.
+        if opens_picker(text.text.rstrip()) and not text.is_command:
+            # As a key, since some agents trim what is pasted.
             await self._press(Act("check", Press(("space",))), text)
             await self._settle()
             await scans.look("baseline")

@@ -15,7 +15,7 @@ from engine.locating.lines import in_rows, joined
 from engine.locating.matching import plain
 from engine.notices import transcript_tail
 from engine.notices.model import TailQuery
-from engine.notices.rows import Row, echoes, text_of
+from engine.notices.rows import Row, echoes, text_of, without_side_bar
 from engine.notices.wordings import MOST_ENTRIES, Wordings
 from engine.phrase import BadInput
 from tests.support.lines import laid_out
@@ -258,3 +258,22 @@ def test_wrong_wordings_are_refused_with_the_files_name(tmp_path, content, cause
     (own := tmp_path / "wordings.toml").write_text(content, encoding="utf-8")
     with pytest.raises(BadInput, match=rf"wordings\.toml.*{cause}"):
         Wordings(own)
+
+
+@pytest.mark.parametrize(
+    "footer", [["Worked for 1s • 22:05"], ["Build · helper · 6.8s"], ["Tokens: 2k sent.", "a.txt"], []]
+)
+def test_the_reply_in_sight_is_without_an_agents_footer(footer):
+    query = TailQuery(BOX.centre, PROMPT, terminal=True, box=BOX)
+    rows = rows_of(PROMPT, "", "• The tests took 3s in all.", WORK, *footer)
+    parts = transcript_tail.parts_of(rows, query, transcript_tail.Before(), BUILT_IN)
+    assert transcript_tail.reply_text(parts, query, has_baseline=True) == f"The tests took 3s in all.\n{WORK}"
+
+
+@pytest.mark.parametrize(("beside", "kept"), [((0, 1, 2, 7), 1), ((2, 3, 4, 5), 2)], ids=["side bar", "table"])
+def test_a_side_bar_runs_from_top_to_bottom_and_a_table_does_not(beside, kept):
+    rows = rows_of(*["Some text"] * 8)
+    for place in beside:
+        (label,) = rows[place].labels
+        rows[place] = Row((label, replace(label, box=label.box.moved(700, 0))))
+    assert max(len(row.labels) for row in without_side_bar(rows, Rect(0, 0, 1000, 500))) == kept
