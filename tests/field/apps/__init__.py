@@ -10,6 +10,7 @@ from tests.field.apps.opencode import opencode
 from tests.field.apps.vscode import vscode
 
 WEB_CHATS = {"open-webui": open_webui, "llama.cpp": llama_cpp, "chainlit": chainlit, "gradio": gradio}
+"""These and VS Code also take `earlier`, the prompts and replies that the chat opens with."""
 TERMINAL_AGENTS = {"codex": codex, "opencode": opencode, "aider": aider}
 """These also take `xterm=True`."""
 APPS = {**WEB_CHATS, **TERMINAL_AGENTS, "vscode": vscode}

@@ -1,5 +1,6 @@
 """Chainlit, running a streaming chat like its tutorial's."""
 
+import json
 from contextlib import contextmanager
 
 from tests.field import versions
@@ -9,11 +10,18 @@ from tests.field.model import NAME
 from tests.support.programs import installed
 
 CHAT = f"""
-import base64, json, subprocess
+import base64, json, os, subprocess
 import chainlit as cl
 from openai import AsyncOpenAI
 
 client = AsyncOpenAI()
+
+
+@cl.on_chat_start
+async def show_earlier():
+    for prompt, reply in json.load(open(os.environ["EARLIER"])):
+        await cl.Message(prompt, type="user_message").send()
+        await cl.Message(reply).send()
 
 
 @cl.on_message
@@ -37,7 +45,7 @@ async def answer(message):
 
 
 @contextmanager
-def chainlit(model, folder, dark=False):
+def chainlit(model, folder, dark=False, earlier=()):
     program, port = installed("Chainlit", "field/chainlit/bin/chainlit"), free_port()
     command = [program, "run", write(folder / "home/chat.py", CHAT), "--headless", "--port", port]
 
@@ -45,9 +53,13 @@ def chainlit(model, folder, dark=False):
         page.locator("#chat-input").wait_for()
         page.evaluate("theme => localStorage.setItem('vite-ui-theme', theme)", "dark" if dark else "light")
         page.reload()
+        if earlier:
+            page.get_by_text(earlier[-1][0]).wait_for()
 
+    env = {"OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": "unused"}
+    env["EARLIER"] = str(write(folder / "earlier.json", json.dumps(earlier)))
     with (
-        serving(command, port, folder, {"OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": "unused"}) as url,
+        serving(command, port, folder, env) as url,
         web_chat(url, "#chat-input", versions.from_pypi("chainlit"), folder, dark, choose_theme) as app,
     ):
         yield app

@@ -1,5 +1,6 @@
 """Gradio, running a streaming ChatInterface like its tutorial's."""
 
+import json
 from contextlib import contextmanager
 
 from tests.field import versions
@@ -9,7 +10,7 @@ from tests.field.model import NAME
 from tests.support.programs import installed
 
 CHAT = f"""
-import base64, os
+import base64, json, os
 import gradio as gr
 from openai import OpenAI
 
@@ -28,12 +29,15 @@ def answer(message, history):
         yield reply
 
 
-gr.ChatInterface(answer, multimodal=bool(os.environ["TAKES_FILES"])).launch()
+turns = json.load(open(os.environ["EARLIER"]))
+shown = [{{"role": role, "content": text}} for turn in turns for role, text in zip(("user", "assistant"), turn)]
+chatbot = gr.Chatbot(shown, scale=1, height=400, label="Chatbot") if shown else None
+gr.ChatInterface(answer, chatbot=chatbot, multimodal=bool(os.environ["TAKES_FILES"])).launch()
 """
 
 
 @contextmanager
-def gradio(model, folder, dark=False, takes_files=False):
+def gradio(model, folder, dark=False, takes_files=False, earlier=()):
     python, port = installed("Gradio", "field/gradio/bin/python"), free_port()
     env = {
         "GRADIO_ANALYTICS_ENABLED": "False",
@@ -41,6 +45,7 @@ def gradio(model, folder, dark=False, takes_files=False):
         "OPENAI_BASE_URL": model.url,
         "OPENAI_API_KEY": "unused",
         "TAKES_FILES": "1" * takes_files,
+        "EARLIER": str(write(folder / "earlier.json", json.dumps(earlier))),
     }
     with (
         serving([python, write(folder / "home/chat.py", CHAT)], port, folder, env) as url,

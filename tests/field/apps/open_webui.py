@@ -22,10 +22,21 @@ _ADD_TOOL = """async content => {
     const settings = await (await fetch("/api/v1/users/user/settings", {headers})).json();
     await post("users/user/settings/update", {ui: {...settings?.ui, params: {tool_approval_mode: "ask"}}});
 }"""
+_STORE_CHAT = """async turns => {
+    const texts = turns.flat(), last = texts.length - 1;
+    const messages = texts.map((content, at) => ({
+        id: `m${at}`, role: ["user", "assistant"][at % 2], content, model: "helper", done: true, timestamp: at + 1,
+        parentId: at ? `m${at - 1}` : null, childrenIds: at < last ? [`m${at + 1}`] : [],
+    }));
+    const history = {messages: Object.fromEntries(messages.map(each => [each.id, each])), currentId: `m${last}`};
+    const headers = {"Authorization": `Bearer ${localStorage.token}`, "Content-Type": "application/json"};
+    const body = JSON.stringify({chat: {title: "Long", models: ["helper"], history, messages}});
+    return (await (await fetch("/api/v1/chats/new", {method: "POST", headers, body})).json()).id;
+}"""
 
 
 @contextmanager
-def open_webui(model, folder, dark=False, with_tool=False):
+def open_webui(model, folder, dark=False, with_tool=False, earlier=()):
     """`with_tool` gives it one that runs commands, with the user's approval."""
     program, port = installed("Open WebUI", "field/open-webui/bin/open-webui"), free_port()
     env = {
@@ -48,6 +59,9 @@ def open_webui(model, folder, dark=False, with_tool=False):
         if with_tool:
             page.evaluate(_ADD_TOOL, TOOL)
             page.goto(f"{url}/?tools=shell")
+        if earlier:
+            page.goto(f"{url}/c/{page.evaluate(_STORE_CHAT, earlier)}")
+            page.get_by_text(earlier[-1][0]).wait_for()
 
     with (
         serving([program, "serve", "--host", "127.0.0.1", "--port", port], port, folder, env) as url,

@@ -16,7 +16,7 @@ INPUT = ".interactive-input-part .interactive-input-editor"
 
 
 @contextmanager
-def vscode(model, folder, dark=False):
+def vscode(model, folder, dark=False, earlier=()):
     program, port = installed("code-server", "code-server/bin/code-server"), free_port()
     data, extensions, ready = folder / "data", folder / "extensions", folder / "ready"
     settings = {
@@ -31,6 +31,7 @@ def vscode(model, folder, dark=False):
     options += [f"--bind-addr=127.0.0.1:{port}", f"--user-data-dir={data}", f"--extensions-dir={extensions}"]
     command = [program, *options, "--enable-proposed-api=holdcue.scripted", project(folder)]
     env = {"EXTENSIONS_GALLERY": "{}", "MODEL_URL": model.url, "READY_FILE": str(ready)}
+    env["EARLIER"] = str(write(folder / "earlier.json", json.dumps(earlier)))
     env["PATH"] = f"{Path(program).parent}:/usr/bin:/bin"  # Its own node. An older one cannot run extensions.
 
     def await_extension(_):

@@ -39,7 +39,9 @@ async function answer(request, context, stream, token) {
 
 async function openChat() {
   await vscode.lm.selectChatModels({ vendor: "copilot" });
-  await vscode.commands.executeCommand("workbench.action.chat.open");
+  const turns = JSON.parse(fs.readFileSync(process.env.EARLIER));
+  const previousRequests = turns.map(([request, response]) => ({ request, response }));
+  await vscode.commands.executeCommand("workbench.action.chat.open", { previousRequests });
   fs.writeFileSync(process.env.READY_FILE, "");
 }
 
