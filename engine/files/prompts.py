@@ -99,7 +99,7 @@ def from_rows(text: str, table: Table) -> Prompts:
     if not places:
         notes.append(say("The template has no column in it, so every row gives the same message."))
     if gaps := sum(any(not row[place].strip() for place in places) for row in table.rows):
-        notes.append(say("Rows in which a cell of the template is empty: {count}.", count=gaps))
+        notes.append(say("The template meets an empty cell in {count} of the rows.", count=gaps))
     return _checked(Prompts(tuple(queue), tuple(notes), table.columns))
 
 

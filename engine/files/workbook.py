@@ -7,10 +7,11 @@ import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date, datetime, time
 from typing import Any
 
 import openpyxl
-from openpyxl.utils.datetime import to_excel
+from openpyxl.utils.datetime import from_excel, to_excel
 from openpyxl.utils.escape import unescape
 from xlfmt import format_value
 
@@ -103,6 +104,21 @@ def _shown(cell: Any, epoch: Any) -> str:
     code = _LOCAL_FORMATS.get(cell.style_array.numFmtId, cell.number_format)
     if code == "General" and type(value) in (int, float):  # Excel rounds these only to fit the column.
         return f"{value:.15g}"
+    if isinstance(value, int | float) and re.search(r"(^|\])aaa", code):  # openpyxl does not take it for a date.
+        value = from_excel(value, epoch)
     if not isinstance(value, int | float):
+        code = _with_chinese_names(code, value)
         value, code = to_excel(value, epoch), re.sub(r"(?<=[dmy])\.", r"\\.", code, flags=re.I)  # xlfmt drops the dots.
     return str(format_value(value, code, date1904=epoch.year == 1904)).strip()
+
+
+def _with_chinese_names(code: str, value: object) -> str:
+    """xlfmt knows the day of the week and the half of the day only in English."""
+    if "上午/下午" in code and isinstance(value, datetime | time):
+        code = code.replace("上午/下午", '"下午"' if value.hour >= 12 else '"上午"')
+        code = re.sub("h+", lambda hours: f'"{(value.hour - 1) % 12 + 1:0{len(hours[0])}}"', code)
+        code = re.sub("m+(?=.?分)", lambda minutes: f'"{value.minute:0{len(minutes[0])}}"', code)
+    if "aaa" in code and isinstance(value, date):
+        day = "一二三四五六日"[value.weekday()]
+        code = re.sub(r"\[\$-\w+\]", "", code).replace("aaaa", f'"星期{day}"').replace("aaa", f'"{day}"')
+    return code

@@ -19,6 +19,7 @@ from engine.pixels.measures import Pixels
 
 _FLAT_STEP, _INK_STEP = 2, 10
 _NARROWEST_PX, _LOWEST_PX = 100, 20
+_MOST_TRIED_BELOW = 4
 _TALLEST_PX, _TALLEST_SHARE = 260, 0.3
 """An empty region that is taller than both is a page or an editor."""
 _TALL_PX = 140
@@ -81,6 +82,15 @@ def box_at(image: Pixels, at: Point, scale: float, button_at: Point | None = Non
         if box.height > _TALL_PX * scale and not (button and button.centre.y >= box.centre.y - 2):
             return None
     return Found(box, _clicks(box, [at], controls, scale), button, _fingerprint(image, button), ready=False)
+
+
+def box_at_or_below(image: Pixels, at: Point, scale: float) -> Found | None:
+    """With fixed marks nothing has followed the box, which may have dropped from the middle of a new chat."""
+    below = [each.rect for each in flat_regions(image, scale) if each.rect.x < at.x < each.rect.right]
+    points = [Point(at.x, each.centre.y) for each in sorted(below, key=lambda each: -each.y) if each.y > at.y]
+    lower = (box_at(image, each, scale) for each in points[:_MOST_TRIED_BELOW])
+    there = box_at(image, at, scale)
+    return there if there and there.button else next((each for each in lower if each and each.button), there)
 
 
 def look_of(image: Pixels, found: Found, scale: float) -> BoxReference:

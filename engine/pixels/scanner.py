@@ -9,7 +9,7 @@ from msgspec import structs
 
 from engine.geometry import Point, Rect
 from engine.job.window_references import WindowReferences
-from engine.pixels import cutouts, input_box, input_line, margin, movement, transcript
+from engine.pixels import cutouts, input_box, input_line, margin, movement
 from engine.pixels.cutouts import bounds, crop
 from engine.pixels.measures import Image, Pixels
 from engine.pixels.view import View
@@ -101,8 +101,10 @@ class Scanner:
             return found
         image, origin = frame.view.in_points().bgra, frame.view.bounds
         at = (asked.at or origin.centre).moved(-origin.x, -origin.y)
-        if (box := found.box or (None if asked.kind else transcript.box_at(image, at, asked.scale))) is None:
-            return found
+        if (box := found.box) is None:
+            if asked.kind or not (unfollowed := input_box.box_at_or_below(image, at, asked.scale)):
+                return found
+            box, found = unfollowed.box, structs.replace(found, clicks=tuple(unfollowed.clicks))
         if asked.purpose == "margin":
             return structs.replace(found, margin=margin.margin_beside(image, box, frame.hidden, asked.scale))
         column = Rect(box.x, 0, box.width, box.y)  # What was there before the last paste may be in a new chat too.

@@ -71,7 +71,7 @@ class NewChats:
         if guard.window and guard.is_terminal_window:
             await Act("focus", Activate(guard.window.id))
         elif not self._run.has_focus:
-            await Act("focus", Click(guard.input))
+            await Act("focus", Click(next(iter(self._scans.last.clicks), guard.input)))
             await self._run.sleep(AFTER_CLICK_S)
         await Act("new_chat", Press(parse_chord(how.keys or "")))
         return None

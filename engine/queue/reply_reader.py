@@ -36,6 +36,7 @@ class ReplyReader:
         """Its focus ring was seen to go at our click. In the box, Up might bring back an earlier prompt."""
         self._harmless_x: list[int] = []
         """The pointer has been there, and nothing lit up."""
+        self._in_box: tuple[Point, ...] = ()
         self._prompt = ""
         self._others: tuple[str, ...] = ()
 
@@ -117,7 +118,8 @@ class ReplyReader:
         return sum(each.height for each in scan.moved if each not in in_box) > _MUCH_PX
 
     async def _margin(self) -> Rect | None:
-        margin = (await self._scans.look("margin", show="")).margin
+        scan = await self._scans.look("margin", show="")
+        margin, self._in_box = scan.margin, scan.clicks
         if margin is None or any(abs(margin.x - x) <= 2 for x in self._harmless_x):
             return margin
         await Act("read", Move(at := margin.centre))  # A control lights up under the pointer.
@@ -139,7 +141,7 @@ class ReplyReader:
 
     async def _deselect(self) -> None:
         if self._has_clicked:
-            await Act("focus", Click(next(iter(self._scans.last.clicks), self._guard.input)))
+            await Act("focus", Click(next(iter(self._scans.last.clicks or self._in_box), self._guard.input)))
             self._has_clicked = False
             await self._run.sleep(AFTER_CLICK_S)
 

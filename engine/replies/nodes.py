@@ -4,12 +4,15 @@ Nodes are compared by `mem_id`, since `==` compares their whole markup.
 """
 
 import functools
+import itertools
 import re
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
 BLOCKS = "p, li, pre, table, blockquote, [role=article]"
+GAP = "data-gap"
+"""Our own mark on an element of which the copy has only a part."""
 LANGUAGE = re.compile(r"[\w+#.-]{1,20}", re.ASCII)
 """What the bar above a code block may say."""
 _NEVER_TEXT = "script, style, svg, img, select, textarea, input, nav, aside, dialog, template, noscript, video, audio"
@@ -37,6 +40,11 @@ def ancestors(node: LexborNode) -> Iterator[LexborNode]:
     while at is not None and at.tag not in ("html", "-document"):
         yield at
         at = at.parent
+
+
+def within(node: LexborNode, turn: LexborNode) -> list[LexborNode]:
+    """Its ancestors, up to the turn."""
+    return [*itertools.takewhile(lambda each: each.mem_id != turn.mem_id, ancestors(node)), turn]
 
 
 def following(node: LexborNode) -> Iterator[LexborNode]:

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -12,12 +12,14 @@ from engine.pasting import without_wordy_markup
 from engine.replies import nodes, turn
 from engine.replies.model import PageCopy
 from engine.replies.nodes import ancestors, attribute, following, names_of, text_of
+from engine.replies.simplify import is_code, simplify
 
 _BOXES = "textarea, input[type=text], [contenteditable]:not([contenteditable=false])"
 _USERS = {"user", "human", "request", "question", "query"}
 _MODELS = {"assistant", "bot", "response", "answer", "ai"}
 _LONG_PROMPT, _OPENING, _COMPARED = 80, 12, 2000
 """In letters. A long prompt may be drawn cut short, or with the labels of its code blocks."""
+_FORMULA = re.compile(r"\$\$[^$]+\$\$|\$[^$\n]+\$|\\[(\[].{1,2000}?\\[)\]]", re.DOTALL)
 _NEARLY = 0.9
 _LABEL_LETTERS = 24
 
@@ -30,7 +32,7 @@ def reply_in_html(html: str, prompt: str, others: Sequence[str] = (), ending: st
     if (body := LexborHTMLParser(html).body) is None:
         return PageCopy(len(html))
     around_box = _around_input_box(body)
-    turn.simplify(body)
+    simplify(body)
     turns = _turns_after_prompt(body, prompt, around_box)
     ours = {_key(each) for each in others}
     parts = [turn.read(each, ending * (each is turns[-1])) for each in turns]
@@ -51,16 +53,15 @@ def _copy(size: int, reply: str, *, partial: bool) -> PageCopy:
 
 def _around_input_box(body: LexborNode) -> set[int]:
     """What holds the box is no turn, and its small print no reply."""
-    boxes = [
-        each for each in body.css(_BOXES)[-1:] if not (turn.is_code(each) or turn.is_in_reply(each.parent or each))
-    ]
+    boxes = [each for each in body.css(_BOXES)[-1:] if not (is_code(each) or turn.is_in_reply(each.parent or each))]
     return {each.mem_id for box in boxes for each in ancestors(box)}
 
 
 def _turns_after_prompt(body: LexborNode, prompt: str, around_box: set[int]) -> list[LexborNode]:
     """The prompt may also be the page's title, an earlier turn, or quoted in the reply."""
     found: list[tuple[LexborNode, list[LexborNode]]] = []
-    for echo in _echoes(body, prompt):
+    echoes = list(_echoes(body, prompt, _key)) if _FORMULA.search(prompt) else _echoes(body, prompt, _key)
+    for echo in echoes or _echoes(body, prompt, _key_without_formulas):
         if _speaker(echo) == "model":
             continue
         turns = _turns_after(echo, around_box)
@@ -74,17 +75,17 @@ def _turns_after_prompt(body: LexborNode, prompt: str, around_box: set[int]) -> 
     return found[0][1] if found else []
 
 
-def _echoes(body: LexborNode, prompt: str) -> Iterator[LexborNode]:
+def _echoes(body: LexborNode, prompt: str, key: Callable[[str], str]) -> Iterator[LexborNode]:
     """From the last."""
-    if not (wanted := _key(prompt)):
+    if not (wanted := key(prompt)):
         return
     shown: set[int] = set()
     for start in reversed(nodes.text_nodes(body)):
-        if not ((opening := _key(text_of(start)[:200])[:_OPENING]) and wanted.startswith(opening)):
+        if not ((opening := key(text_of(start)[:200])[:_OPENING]) and wanted.startswith(opening)):
             continue
         echo = None
         for node in ancestors(start):
-            if len(seen := _key(text_of(node))) > len(wanted) / _NEARLY + _OPENING:
+            if len(seen := key(text_of(node))) > len(wanted) / _NEARLY + _OPENING:
                 break
             if seen == wanted or _is_nearly(seen, wanted):
                 echo = node
@@ -102,6 +103,11 @@ def _is_nearly(seen: str, wanted: str) -> bool:
 
 def _key(text: str) -> str:
     return letters(without_wordy_markup(text)) or "".join(text.split())
+
+
+def _key_without_formulas(text: str) -> str:
+    """One that has been drawn does not come back letter for letter."""
+    return _key(_FORMULA.sub("", text))
 
 
 def _is_title(echo: LexborNode) -> bool:

@@ -54,7 +54,7 @@ def replies(
         tracker = trace.tracker()
     _mention_cut(trace)
     rows, columns = reply_rows(tracker), tracker.progress.job.columns
-    if not tracker.replies:
+    if not (tracker.replies or tracker.progress.job.keeps_replies):
         tell("note: That run kept no replies. Put replies_file or keep_replies = true in its job.")
     if output is None:
         table = render(rows, columns, ".csv")

@@ -366,7 +366,7 @@ TABLE: dict[str, str] = {
     "Rest {seconds} s": "间隔 {seconds} 秒",
     "Resume": "继续",
     "Review marks": "查看标记",
-    "Rows in which a cell of the template is empty: {count}.": "模板所用单元格为空的行数：{count}。",
+    "The template meets an empty cell in {count} of the rows.": "模板所用单元格为空的行数：{count}。",
     "Rule {number} has a text with nothing in it to read or send.": "规则 {number} 中有一段文字是空的，无法识别或发送。",
     "Rule {number} needs exactly one of when_text and when_pattern.": "规则 {number} 必须恰好有 when_text 和 when_pattern 之一。",
     "Rule {number} needs one of click_text, send_text, press, resend and pause, or wait_s, or both.": "规则 {number} 需要 click_text、send_text、press、resend、pause 之一，或 wait_s，或两者兼有。",

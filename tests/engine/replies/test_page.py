@@ -68,6 +68,28 @@ def test_a_prompt_that_the_page_drew_as_markdown_is_found():
     assert reply_in_html(html, "Fix **this**:\n\n1. see [it](https://a.test/b)").reply == "Fixed."
 
 
+SQUARED = (
+    '<span class="katex"><span aria-hidden="true">a<span class="msupsub"><span class="vlist-t"><span class="vlist">'
+    "<span>2</span></span></span></span></span></span>"
+)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "drawn"),
+    [
+        ("Fix:\n```python\nx = 1\n```", "<p>Fix:</p><div><div>python</div><pre><code>x = 1</code></pre></div>"),
+        (r"Solve $\alpha^2$ for me.", f"<p>Solve {SQUARED} for me.</p>"),
+    ],
+)
+def test_a_prompt_with_code_or_a_formula_is_found(prompt, drawn):
+    assert reply_in_html(page(drawn, "Done."), prompt).reply == "Done."
+
+
+@pytest.mark.parametrize("html", ['<svg role="graphics-document"></svg>', SQUARED.replace("msupsub", "mtable")])
+def test_a_diagram_or_a_layout_that_text_cannot_hold_gives_a_partial_reply(html):
+    assert in_reply(f"<p>See:</p>{html}").partial
+
+
 def in_reply(html):
     return reply_in_html(page(PROMPT, "HERE").replace("<p>HERE</p>", html), PROMPT)
 
@@ -86,8 +108,16 @@ def in_reply(html):
         ),
         ('<div class="thinking">Let me see. They ask about a plant.</div><p>Yes.</p>', "Yes."),
         ('<p style="white-space: pre-wrap">a\n    b</p>', "a\n    b"),
+        ("<p><math><mfrac><mn>1</mn><mi>π</mi></mfrac></math></p>", r"$\frac{1}{\pi}$"),
+        (f"<p>{SQUARED}</p>", "$a^{2}$"),
+        ('<ul><li><input type="checkbox" checked> a<li><input type="checkbox" disabled> b</ul>', "- [x] a\n- [ ] b"),
+        ("<ol><li>Run:<div><div>sh</div><pre><code>ls</code></pre></div></ol>", "1. Run:\n\n   ```\n   ls\n   ```"),
+        ("<p>Run</p><pre><code>```py\nx\n```</code></pre>", "Run\n\n````\n```py\nx\n```\n````"),
+        ("<table><tr><th>a|b<tr><td>c<br>d</table>", "| a\\|b |\n| --- |\n| c<br>d |"),
+        ("<blockquote><p>a<br>b</p></blockquote>", "> a\n> b"),
+        ('<p>So<sup><a href="http://chat.test/#fn-1" data-footnote-ref>1</a></sup></p>', "So[^1]"),
     ],
-    ids=["code bar", "formula", "thoughts", "kept spaces"],
+    ids=lambda text: text[:12],
 )
 def test_what_a_page_draws_in_its_own_way_comes_back_as_markdown(html, reply):
     assert in_reply(html).reply == reply
