@@ -18,7 +18,7 @@ LARGE_PAGE_CHARS, HUGE_PAGE_CHARS = 1_000_000, 3_000_000
 """Of HTML. Copying all of a huge page takes longer than scrolling up to the prompt."""
 _ALL_LIMITS_S, _PART_LIMITS_S = (2.0, 30.0), (0.5, 2.0)
 """How long a copy is waited for, and how much longer if something seems to be selected."""
-_HOVER_S, _SCROLL_S = 0.15, 0.2
+_HOVER_S, _SCROLL_S, _FROZEN_S = 0.15, 0.2, 2.0
 _NOTCHES_UP = (0, 10, 40, 160, 640)
 _NOTCHES_DOWN = (5, 60, 5, 240, 5, 480, 5, 1500, 5)
 """The short ones show whether the end has been reached."""
@@ -31,7 +31,7 @@ class ReplyReader:
     def __init__(self, run: Run, guard: WindowGuard, scans: WindowScans, transcript: Transcript) -> None:
         self._run, self._guard, self._scans, self._transcript = run, guard, scans, transcript
         self._page_chars = 0
-        self._swallows_select_all = self._has_clicked = False
+        self._swallows_select_all = self._has_clicked = self._knows_page = False
         self._box_lets_go = False
         """Its focus ring was seen to go at our click. In the box, Up might bring back an earlier prompt."""
         self._harmless_x: list[int] = []
@@ -41,7 +41,7 @@ class ReplyReader:
         self._others: tuple[str, ...] = ()
 
     def chat_renewed(self) -> None:
-        self._page_chars = 0
+        self._page_chars, self._knows_page = 0, True
 
     async def read(self, prompt: str, others: tuple[str, ...]) -> ReplyRead:
         run, self._prompt, self._others = self._run, prompt, others
@@ -63,15 +63,32 @@ class ReplyReader:
             return PageCopy()
         if (tried_list := self._swallows_select_all) and (copy := await self._copy_back_from_end(margin)).reply:
             return copy
+        is_selectable = not self._knows_page and await self._copy_size_in_view(margin, _PART_LIMITS_S[0])
+        self._knows_page = True
         await self._click(margin.centre)
         copy = await self._copy_page("all")
+        if not copy.size and is_selectable and await self._was_frozen(margin):
+            self._page_chars = HUGE_PAGE_CHARS + 1
+            return await self._copy_from_prompt()
         self._page_chars, self._swallows_select_all = copy.size, not copy.size
         return copy if copy.size or tried_list else await self._copy_back_from_end(margin)
+
+    async def _was_frozen(self, margin: Rect) -> bool:
+        """By Select All, as a huge page is. A list that has swallowed it copies the next selection at once."""
+        began = self._run.clock
+        size = await self._copy_size_in_view(margin, _ALL_LIMITS_S[1])
+        if was_frozen := size > LARGE_PAGE_CHARS or self._run.clock - began > _FROZEN_S:
+            await self._run.sleep(_FROZEN_S)  # It may have one more copy to make.
+        return was_frozen
+
+    async def _copy_size_in_view(self, margin: Rect, within_s: float) -> int:
+        await self._select(_top_of(margin), _end_of(margin))
+        return ((await Act("read", CopyPage(self._prompt, "same", within_s))).page or PageCopy()).size
 
     async def _copy_from_prompt(self) -> PageCopy:
         """Scroll up until the prompt is in what is selected."""
         copy, scrolled, margin = PageCopy(), 0, await self._margin()
-        for notches in _NOTCHES_UP if self._page_chars > HUGE_PAGE_CHARS else _NOTCHES_UP[:1]:
+        for notches in _NOTCHES_UP if self._page_chars > HUGE_PAGE_CHARS else _NOTCHES_UP[:2]:
             if margin and notches:
                 await self._scroll(margin, notches)
                 scrolled, margin = scrolled + notches, await self._margin()

@@ -54,7 +54,7 @@ def chainlit(model, folder, dark=False, earlier=()):
         page.evaluate("theme => localStorage.setItem('vite-ui-theme', theme)", "dark" if dark else "light")
         page.reload()
         if earlier:
-            page.get_by_text(earlier[-1][0]).wait_for()
+            page.get_by_text(earlier[-1][0]).wait_for(timeout=900_000)
 
     env = {"OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": "unused"}
     env["EARLIER"] = str(write(folder / "earlier.json", json.dumps(earlier)))
