@@ -12,7 +12,7 @@ from actors.desktop import ClipboardItems
 from actors.desktop.x11.connection import connect, connected
 
 _READ_LIMIT_S = 1.0
-_SAVE_LIMIT_S = 2.0
+_SAVE_LIMIT_S, _PAGE_LIMIT_S = 2.0, 15.0
 _XCLIP = ("xclip", "-selection", "clipboard")
 _FILE_MANAGERS = ("x-special/gnome-copied-files", "x-special/mate-copied-files")
 _FILES, _TEXT, _HTML = "text/uri-list", "UTF8_STRING", "text/html"
@@ -31,8 +31,8 @@ class X11Clipboard:
 
     def read_html(self) -> str | None:
         try:
-            offered = _HTML in _output(_READ_LIMIT_S, "-target", "TARGETS").decode(errors="replace").splitlines()
-            return _output(_SAVE_LIMIT_S, "-target", _HTML).decode(errors="replace") if offered else None
+            offered = _HTML in _output(_PAGE_LIMIT_S, "-target", "TARGETS").decode(errors="replace").splitlines()
+            return _output(_PAGE_LIMIT_S, "-target", _HTML).decode(errors="replace") if offered else None
         except subprocess.SubprocessError:
             return None
 
