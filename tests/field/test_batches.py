@@ -116,3 +116,29 @@ def test_a_command_that_is_taken_for_a_prompt_halts_the_run(name, open_app, tmp_
     ending, log = batch.run(model, batch.sheet_job(tmp_path, app, 2, 'send_text = "/begin afresh"'))
     assert ending == "paused" and "No new chat was seen before message 2" in log
     assert [each.strip() for each in model.received] == [batch.prompt(1), "/begin afresh"]
+
+
+@pytest.mark.full
+@pytest.mark.timeout(400)
+@pytest.mark.parametrize("name", ["open-webui", "llama.cpp"])
+def test_code_in_a_prompt_and_formulas_in_a_reply(name, open_app, tmp_path):
+    sent = ["So $a_1 + x^2$ and\n\n$$\n\\frac{1}{3}\n$$\n\n1. Run:\n   ```shell\n   ls -l\n   ```"]
+    model, app = open_app(name, batch.scripted(sent))
+    ending, log = batch.run(model, batch.job(tmp_path, app, 'messages = ["Fix:\\n```python\\nx = 1\\n```"]'))
+    assert ending == "completed", log
+    (row,) = batch.kept(tmp_path)
+    wanted = "So $a_{1} + x^{2}$ and\n\n$$\\frac{1}{3}$$\n\n1. Run:\n\n   ```shell\n   ls -l\n   ```"
+    assert (row["reading"], row["reply"]) == ("whole", wanted)
+
+
+@pytest.mark.full
+@pytest.mark.timeout(400)
+def test_with_fixed_marks_a_box_that_drops_is_still_found(open_app, tmp_path):
+    sent = batch.replies(4)[1:]
+    model, app = open_app("llama.cpp", batch.scripted(sent))
+    job = batch.sheet_job(tmp_path, app, len(sent), NEW_CHAT["llama.cpp"], "quiet_s = 4")
+    marks = "roi = { x = 300, y = 150, width = 1000, height = 700 }\n[hold]"
+    job.write_text(job.read_text().replace('"auto"', '"settle"').replace("[hold]", marks))
+    ending, log = batch.run(model, job)
+    assert ending == "completed", log
+    check_sheet(model, tmp_path, sent)
