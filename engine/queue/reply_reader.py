@@ -119,7 +119,7 @@ class ReplyReader:
 
     async def _copy_page(self, select: Selection, ending: str = "") -> PageCopy:
         """Nothing comes if nothing is selected. If the text is drawn selected, the page is only slow."""
-        usual_s, longest_s = _ALL_LIMITS_S if select == "all" else _PART_LIMITS_S
+        usual_s, longest_s = _PART_LIMITS_S if select == "to_start" else _ALL_LIMITS_S
         copy = (await Act("read", CopyPage(self._prompt, select, usual_s, self._others, ending))).page or PageCopy()
         if copy.size or not (await self._much_has_moved() or (select == "all" and self._page_chars)):
             return copy
