@@ -7,7 +7,6 @@ import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import date, datetime, time
 from typing import Any
 
 import openpyxl
@@ -112,13 +111,13 @@ def _shown(cell: Any, epoch: Any) -> str:
     return str(format_value(value, code, date1904=epoch.year == 1904)).strip()
 
 
-def _with_chinese_names(code: str, value: object) -> str:
+def _with_chinese_names(code: str, value: Any) -> str:
     """xlfmt knows the day of the week and the half of the day only in English."""
-    if "上午/下午" in code and isinstance(value, datetime | time):
+    if "上午/下午" in code and hasattr(value, "hour"):
         code = code.replace("上午/下午", '"下午"' if value.hour >= 12 else '"上午"')
         code = re.sub("h+", lambda hours: f'"{(value.hour - 1) % 12 + 1:0{len(hours[0])}}"', code)
         code = re.sub("m+(?=.?分)", lambda minutes: f'"{value.minute:0{len(minutes[0])}}"', code)
-    if "aaa" in code and isinstance(value, date):
+    if "aaa" in code and hasattr(value, "weekday"):
         day = "一二三四五六日"[value.weekday()]
         code = re.sub(r"\[\$-\w+\]", "", code).replace("aaaa", f'"星期{day}"').replace("aaa", f'"{day}"')
     return code
