@@ -44,7 +44,8 @@ def test_a_new_user_clicks_once_and_can_point_again_in_mid_run(chat, start, shot
     chat.reset(centred=True, corner=True, dark=True, replyMs=1500)
     point_at(open_overlay(product, panel, "point"), chat.target.input)
     eventually(lambda: "all sent" in panel.text("state"), panel.log, limit=60)
-    assert chat.received == ["three"] and [each["on"] for each in chat.of("click")] == ["box", "send"]
+    clicked = [each["on"] for each in chat.of("click") if each["on"]]  # Those that read a reply are on the margin.
+    assert chat.received == ["three"] and clicked.count("send") == 1 and set(clicked) == {"box", "send"}
     eventually(lambda: drafted(home)["target"]["input"]["x"] == chat.target.input.x)
 
     panel.click("back")

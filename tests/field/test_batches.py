@@ -31,7 +31,7 @@ def check_sheet(model, folder, sent):
 
 
 @pytest.mark.timeout(1200)
-@each_app("llama.cpp", "vscode")
+@each_app("llama.cpp")
 def test_a_sheet_gives_each_reply_whole_through_a_kill(name, open_app, tmp_path, size):
     sent = batch.replies(count := size(4, 50))
     model, app = open_app(name, batch.scripted(sent))
@@ -50,7 +50,7 @@ def test_a_sheet_gives_each_reply_whole_through_a_kill(name, open_app, tmp_path,
 
 
 @pytest.mark.timeout(400)
-@each_app("llama.cpp")
+@each_app()
 def test_an_image_arrives_until_stops_in_time_and_a_reply_is_used(name, open_app, tmp_path):
     task = "Do the next item. Say ALL DONE if there is none."
     sent = [

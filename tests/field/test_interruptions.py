@@ -131,6 +131,7 @@ def test_a_limit_in_a_dialog_is_waited_out(open_app, queue):
 def test_a_reload_that_loses_the_reply_is_no_success(open_app, queue):
     model, app = open_app("llama.cpp", [Reply(stream_s=1), Reply(silence_before_s=60)])
     product = queue(app)
+    product.reaches("WaitingHold", 1)
     product.reaches("WaitingHold", 2)
     eventually(lambda: len(model.turns) == 2)
     screen.xdotool("key", "F5")

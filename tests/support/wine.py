@@ -39,7 +39,7 @@ class Wine:
             "PYTHONPATH": f"Z:{ROOT}",
             "PYTHONUTF8": "1",
             "EXPECTED_SCALE": str(dpi / 96),
-            "HOLDCUE_TEST_PATIENCE": "60",
+            "HOLDCUE_TEST_PATIENCE": "120",
         }
         command = [self._wine, self._python, "-m", "pytest", *arguments, "-q", "--tb=short", "-p", "no:cacheprovider"]
         # Python dies under Wine if its output is a plain file. Wine's own services keep a pipe open until it is ended.

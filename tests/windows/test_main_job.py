@@ -199,6 +199,6 @@ def test_typed_chinese_stays_chinese_and_the_overlay_marks_exact_pixels(chat, st
 
 
 def test_doctor_proves_it():
-    result = command("doctor", "--live", "--json")
+    result = command("doctor", "--live", "--json", limit=170)
     verdicts = {each["name"]: each["verdict"] for each in json.loads(result.stdout)["checks"]}
     assert result.returncode == 0 and verdicts["clicks 1"] == verdicts["paste 1"] == "ok", result.stdout

@@ -44,7 +44,7 @@ def read(data, **options):
         (date(2027, 1, 9), 'm"月"d"日" "周"aaa', "1月9日 周六"),
         (datetime(2027, 1, 9, 15, 4), '上午/下午h"时"mm"分"', "下午3时04分"),
         (time(14, 5), "h:mm", "14:05"),
-        ("两行\r\n文字", None, "两行\n文字"),
+        ("两行_x000D_\n文字", None, "两行\n文字"),
     ],
 )
 def test_a_cell_reads_as_excel_shows_it(value, number_format, shown):
