@@ -206,6 +206,8 @@ box.addEventListener("paste", (event) => {
   if (uploads) upload(attached + text, uploadMs);
   else if (pasteLateMs) setTimeout(() => fill(box.value + text), pasteLateMs);
 });
+// A wheel that turns while holdcue holds Ctrl would zoom the page.
+addEventListener("wheel", (event) => event.ctrlKey && event.preventDefault(), { passive: false });
 addEventListener("mousedown", (event) => report("click", { on: event.target.closest("[id]")?.id ?? "" }));
 
 const ORDERS = {
