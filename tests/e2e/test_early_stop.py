@@ -59,7 +59,8 @@ def test_a_stop_between_ready_and_the_launchers_start_calls_the_run_off(chat):
         def drive(link):
             progress.await_ready(link)
             link.send(Stop())
-            progress.follow(link, Start(jobs.load(Path(sys.argv[1])).job), json=True, stay=False)
+            job = progress.PlannedJob(Start(jobs.load(Path(sys.argv[1])).job))
+            progress.follow(link, job, json=True, stay=False)
 
         sys.exit(launch.launch("ctrl+shift+f12", None, drive, starts=True))
     """

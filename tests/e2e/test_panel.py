@@ -229,6 +229,8 @@ def test_ready_is_taught_saved_with_the_job_and_run(chat, start, shot, tmp_path,
     panel.click(panel.named("", "提示.csv"))
     shot("open")
     panel.click("file.go")
+    panel.shows("sheet.2.text", "=1+1")
+    panel.click("sheet.save")
     panel.shows("why", "guessed to be GBK")
     panel.click("rule.ready")
     overlay = open_overlay(product, panel)
