@@ -252,6 +252,7 @@ def test_a_drafted_contract_is_sound_and_an_agent_can_work_by_it(greeter, tmp_pa
         greeter.gets("clicked", "取消")
 
 
+@pytest.mark.full
 def test_a_file_is_made_and_saved_in_vs_code(tmp_path, keep):
     controls = {
         "explorer": {"uia": {"automationId": "workbench.view.explorer"}},

@@ -64,6 +64,7 @@ def marks(name, chat):
     return target
 
 
+@pytest.mark.full
 def test_four_queues_run_at_once_and_a_memory_hog_harms_none(desktops, start, tmp_path):
     with ExitStack() as stack:
         chats = {name: stack.enter_context(PracticeChat()) for name in ("a", "b", "c", "丁")}

@@ -36,7 +36,7 @@ def parts():
         part("contracts", CONTRACTS, limit_s=500),
         part("windows", "tests/windows", without=[MAIN_JOB, CONTRACTS]),
         part("desktop", "tests/desktop", without=PURE),
-        part("commands", "tests/tools", without=PURE),
+        part("commands", "tests/tools", without=PURE, full=True),
         part("bus-and-files", "tests/ipc", "tests/actors", "tests/ui", *ENGINE_FILES, without=PURE),
     ]
 

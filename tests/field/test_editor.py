@@ -13,6 +13,7 @@ from tests.support.waiting import eventually
 
 
 @pytest.mark.timeout(300)
+@pytest.mark.full
 def test_an_open_file_is_no_chat_box_and_stays_as_it_is(open_app, start, tmp_path):
     model, _ = open_app("vscode")
 

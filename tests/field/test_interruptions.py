@@ -96,7 +96,7 @@ def sit_out_the_limit(name, product, model):
     [
         ("codex", "auto"),
         full("vscode", "auto"),
-        ("chainlit", "auto"),
+        full("chainlit", "auto"),
         full("open-webui", "auto"),
         *(full(name, "auto") for name in TRIES_BY_ITSELF),
         *(full(name, "settle") for name in ("codex", "opencode")),
