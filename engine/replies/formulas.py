@@ -4,7 +4,7 @@ import contextlib
 
 from selectolax.lexbor import LexborNode
 
-from engine.replies.nodes import attribute
+from engine.replies.nodes import classes_of
 
 
 def tex_of(formula: LexborNode) -> tuple[str, bool]:
@@ -18,7 +18,7 @@ def tex_of(formula: LexborNode) -> tuple[str, bool]:
             return str(MathMLToLaTeX().convert((mathml.html or "").replace("&nbsp;", " "))), False
         return mathml.text(), True
     stacks = formula.css(".vlist-t")
-    is_known = all(each.parent and _classes(each.parent) & {"msupsub", "mfrac", "sqrt"} for each in stacks)
+    is_known = all(each.parent and classes_of(each.parent) & {"msupsub", "mfrac", "sqrt"} for each in stacks)
     return " ".join(_from_layout(formula).split()), not is_known
 
 
@@ -26,16 +26,12 @@ def _from_layout(node: LexborNode) -> str:
     """KaTeX's. A stack lists its parts from the bottom up."""
     if node.is_text_node:
         return node.text().replace("\u200b", "").replace("\u2212", "-")
-    classes, stack = _classes(node), node.css_first(".vlist")
+    classes, stack = classes_of(node), node.css_first(".vlist")
     if not (stack and classes & {"msupsub", "mfrac", "sqrt"}):
         text = "".join(map(_from_layout, node.iter(include_text=True)))
         return f" {text} " if classes & {"mrel", "mbin"} else text
     parts = [text for each in stack.iter() if (text := _from_layout(each).strip())]
     if "msupsub" not in classes:
         return ("\\frac" if "mfrac" in classes else "\\sqrt") + "".join(f"{{{each}}}" for each in reversed(parts))
-    reaches_down = "vlist-t2" in _classes(node.css_first(".vlist-t") or node)
+    reaches_down = "vlist-t2" in classes_of(node.css_first(".vlist-t") or node)
     return "".join(f"{mark}{{{each}}}" for mark, each in zip("_^" if reaches_down else "^", parts, strict=False))
-
-
-def _classes(node: LexborNode) -> set[str]:
-    return set(attribute(node, "class").split())

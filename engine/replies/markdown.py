@@ -24,9 +24,10 @@ class _Converter(MarkdownConverter):
 
 def as_markdown(turn: LexborNode) -> str:
     for text in [each for each in turn.traverse(include_text=True) if each.is_text_node]:
-        tags = {each.tag for each in within(text, turn)}
+        chain = within(text, turn)
+        tags = {each.tag for each in chain}
         content = text.text().replace("\xa0", " ").replace("|", "\\|" if "table" in tags else "|")
-        is_kept = not tags & {"pre", "table"} and any(map(keeps_spaces, within(text, turn)))
+        is_kept = not tags & {"pre", "table"} and any(map(keeps_spaces, chain))
         text.replace_with(content.translate(str.maketrans(_KEPT)) if is_kept and content.strip() else content)
     for line_break in turn.css("br"):
         tags = {each.tag for each in within(line_break, turn)[:-1]}

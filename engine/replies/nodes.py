@@ -61,6 +61,10 @@ def attribute(node: LexborNode, name: str) -> str:
     return (node.attrs.get(name) if node.is_element_node else "") or ""
 
 
+def classes_of(node: LexborNode) -> set[str]:
+    return set(attribute(node, "class").split())
+
+
 def names_of(node: LexborNode) -> frozenset[str]:
     """The words in its classes and the like, without those that only set a style."""
     given = " ".join(

@@ -11,7 +11,7 @@ from engine.locating.matching import letters
 from engine.pasting import without_wordy_markup
 from engine.replies import nodes, turn
 from engine.replies.model import PageCopy
-from engine.replies.nodes import ancestors, attribute, following, names_of, text_of
+from engine.replies.nodes import ancestors, attribute, classes_of, following, names_of, text_of
 from engine.replies.simplify import is_code, simplify
 
 _BOXES = "textarea, input[type=text], [contenteditable]:not([contenteditable=false])"
@@ -60,8 +60,8 @@ def _around_input_box(body: LexborNode) -> set[int]:
 def _turns_after_prompt(body: LexborNode, prompt: str, around_box: set[int]) -> list[LexborNode]:
     """The prompt may also be the page's title, an earlier turn, or quoted in the reply."""
     found: list[tuple[LexborNode, list[LexborNode]]] = []
-    echoes = list(_echoes(body, prompt, _key)) if _FORMULA.search(prompt) else _echoes(body, prompt, _key)
-    for echo in echoes or _echoes(body, prompt, _key_without_formulas):
+    needs_looser_key = _FORMULA.search(prompt) and next(_echoes(body, prompt, _key), None) is None
+    for echo in _echoes(body, prompt, _key_without_formulas if needs_looser_key else _key):
         if _speaker(echo) == "model":
             continue
         turns = _turns_after(echo, around_box)
@@ -142,6 +142,6 @@ def _turns_after(echo: LexborNode, around_box: set[int]) -> list[LexborNode]:
 
 
 def _are_alike(one: LexborNode, other: LexborNode) -> bool:
-    classes = [set(attribute(each, "class").split()) for each in (one, other)]
+    classes = [classes_of(one), classes_of(other)]
     shared = len(classes[0] & classes[1]) / max(len(classes[0] | classes[1]), 1)
     return one.tag == other.tag and (shared >= 0.3 or one.tag in ("li", "article"))
