@@ -243,6 +243,13 @@ def test_the_agent_can_be_given_the_desktop_tools(model, project, start, own_dis
     assert "Agent: click (700, 60)" in product.errors and not live_runs()
 
 
+def test_a_shell_that_is_slow_to_start_loses_no_output(model, project, start, headless, tmp_path):
+    (tmp_path / ".bashrc").write_text("sleep 4; PROMPT_COMMAND='sleep 0.7'\n")
+    model.executor = lambda asked: "Done." if asked.step else shell("sleep 1; echo $((6 * 7007))")
+    product = start("loop", project, "--cycles", 1, env=os.environ | {"HOME": str(tmp_path)})
+    assert product.exit_code(PATIENCE_S) == 0 and "42042" in json.dumps(model.of("executor")[1].body)
+
+
 def test_bench_writes_predictions_that_apply(model, project, start, headless, tmp_path):
     base = git(project, "rev-parse", "HEAD").strip()
     git(project, "commit", "-qm", "The fix, which must stay unseen", "--allow-empty")

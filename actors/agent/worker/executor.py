@@ -22,12 +22,13 @@ from openhands.sdk.io import InMemoryFileStore
 from openhands.sdk.security.confirmation_policy import AlwaysConfirm
 from openhands.sdk.workspace import RemoteWorkspace
 from openhands.tools.file_editor import FileEditorTool
-from openhands.tools.terminal import TerminalTool
+from openhands.tools.terminal import TerminalAction, TerminalTool
 
 from actors.agent.worker.child_processes import end_own_child_processes
 from actors.agent.worker.models import Models, text_of
 
 _POLL_S = 0.05
+_SHELL_TRIES = 10
 _STILL_RUNNING = "The command is still running. Wait for it with a longer timeout, or end it."
 
 
@@ -95,6 +96,8 @@ class Executor:
                 old.close()
             self._conversation = self._new()
             self._conversation.set_confirmation_policy(AlwaysConfirm())
+            if not self._remote:
+                self._wait_for_shell()
         if resuming:  # Or running would approve them.
             self._conversation.reject_pending_actions("A person paused the work, and this may not have run.")
         self._conversation.send_message(message)
@@ -122,6 +125,13 @@ class Executor:
         if self._remote:
             return RemoteConversation(agent, self._workspace, delete_on_close=True, **options)
         return LocalConversation(agent, self._workspace, **self._memory, **options)
+
+    def _wait_for_shell(self) -> None:
+        """OpenHands gives it a second. The prompts of a slower start would pass for the end of the first command."""
+        for number in range(_SHELL_TRIES):
+            answer = self._conversation.execute_tool(TerminalTool.name, TerminalAction(command=f"echo re''ady{number}"))
+            if answer.is_error or f"ready{number}" in text_of(answer.content):
+                return
 
     async def _step(self, turn: int) -> str:
         """Run what was allowed, and on until the model has spoken again. Gives the conversation's status."""
