@@ -1,5 +1,6 @@
 """The stop hotkey. It has a process of its own, so that it works whatever else has frozen."""
 
+import os
 import threading
 
 from actors import desktop
@@ -8,7 +9,7 @@ from actors.desktop import DisplayLost
 from engine.keys import parse_chord
 from engine.protocol.events import Stop
 from ipc.bus.client import Client
-from ipc.messages.system import Closing, Hello
+from ipc.messages.system import Closing, Hello, Ping
 
 
 class Hotkey(Actor):
@@ -22,9 +23,22 @@ class Hotkey(Actor):
             if pressed.wait(HEARTBEAT_S):
                 pressed.clear()
                 self.bus.send(Stop())
+                _stop_queues_on_panes()
             if any(isinstance(envelope.message, Closing) for envelope in self.bus.drain()):
                 return
         raise DisplayLost
+
+
+def _stop_queues_on_panes() -> None:
+    """One that was started over SSH hears no keys of its own."""
+    from ipc import discovery  # Only now, to keep this process small.
+
+    for run in discovery.runs_in_reach():
+        if run.display.startswith(discovery.TMUX) and run.pid != os.getppid():
+            with Client(run) as client:
+                client.send(Stop())
+                client.send(Ping())
+                client.wait(HEARTBEAT_S / 4)
 
 
 def main(bus: Client, context: ActorContext) -> None:

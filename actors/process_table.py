@@ -40,7 +40,7 @@ class ProcessSpec:
 
 
 def _reads_text(job: Job) -> bool:
-    return bool(job.rules) or job.reads_notices
+    return not job.pane and (bool(job.rules) or job.reads_notices)
 
 
 SCHEDULER = ProcessSpec("scheduler", "actors.scheduler", Role.SCHEDULER, ends_runs=True)
@@ -51,6 +51,7 @@ HOTKEY = ProcessSpec("hotkey", "actors.hotkey", Role.HOTKEY)
 LOCATOR = ProcessSpec(
     "locator", "actors.locator.main", Role.LOCATOR, on_death=OnDeath.FAIL_REQUESTS, needed_by=_reads_text
 )
+TMUX = ProcessSpec("tmux", "actors.tmux.main", Role.TMUX, hung_after_s=20, needed_by=lambda job: bool(job.pane))
 AGENT = ProcessSpec(
     "agent",
     "actors.agent.main",
@@ -63,16 +64,17 @@ PANEL = ProcessSpec("panel", "ui.panel.app", Role.UI)
 OVERLAY = ProcessSpec("overlay", "ui.overlay.app", Role.UI)
 
 AT_LAUNCH = (SCHEDULER, SAMPLER, EVALUATOR, INPUT, HOTKEY)
-ON_FIRST_USE = (LOCATOR,)
+FOR_PANES = (SCHEDULER, TMUX)
+ON_FIRST_USE = (LOCATOR, TMUX)
 """Each starts with the first message that only it receives."""
 
 
 @dataclass(frozen=True)
 class ProcessSet:
-    """What a supervisor is for. A dev loop needs few actors or none, and leaves the display to others."""
+    """What a supervisor is for. A dev loop or a queue on a pane needs few actors, and leaves the display to others."""
 
     place: str
-    """What it has to itself: a display, or a loop's folder."""
+    """What it has to itself: a display, a loop's folder or a pane."""
     actors: tuple[ProcessSpec, ...] = AT_LAUNCH
 
     def has(self, role: Role) -> bool:

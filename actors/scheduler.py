@@ -6,6 +6,7 @@ import time
 from actors.base import Actor, ActorContext
 from engine.protocol.commands import Finished, Gesture, Note
 from engine.protocol.events import Done, GestureFailed, Refused, Tick
+from engine.protocol.panes import PaneGesture
 from engine.queue.machine import Machine, step, wake_at
 from ipc.bus.client import Client
 from ipc.logging import log
@@ -40,7 +41,7 @@ class Scheduler(Actor):
                     self._finished, self._finished_by = command, time.monotonic() + _ANSWER_LIMIT_S
                     continue
                 case Gesture(id, step=gesture_step):
-                    self._unanswered_send = id if gesture_step == "send" else None
+                    self._unanswered_send = id if gesture_step == "send" or isinstance(command, PaneGesture) else None
             self.bus.send(command)
         due = wake_at(self._machine)
         self._alarm = math.inf if due is None else time.monotonic() + due - envelope.time

@@ -22,6 +22,12 @@ def has_control_characters(text: str) -> bool:
     return bool(_CONTROL.search(text))
 
 
+def for_terminal(text: str) -> str:
+    """With each control character as its picture, such as ␛, so that none can end a paste or act as a key."""
+    text = re.sub(r"\r\n?", "\n", text)
+    return _CONTROL.sub(lambda found: chr(0x2400 + ord(found[0])) if found[0] < " " else "\ufffd", text)
+
+
 def contents(copied: str, prompt: str) -> Contents:
     """A rich editor turns Markdown into formatting, so it may give back the prompt without its markup."""
     found, wanted = _visible(copied), _visible(prompt)

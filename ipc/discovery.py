@@ -22,6 +22,8 @@ VERSION = 1
 DESKTOP = pending_launches.DESKTOP
 LOOP = "loop "
 """A dev loop that leaves the display alone holds this and its folder's name in the display's place."""
+TMUX = "tmux "
+"""And a queue on a tmux pane holds this and the pane's id."""
 _PROBE_S = 0.3
 """Long enough to outlast another process that holds the lock only to test it."""
 
@@ -50,6 +52,8 @@ def claim_display(display: str) -> Iterator[Path]:
     try:
         lock.acquire(_PROBE_S)
     except filelock.Timeout:
+        if display.startswith(TMUX):
+            raise DisplayTaken(say("Another queue has that pane. `holdcue status` lists the runs.")) from None
         if first := _read(path):
             raise DisplayTaken(
                 say(
@@ -105,9 +109,13 @@ def run_on(display: str, desktop: str | None) -> Connection | None:
     return next((each for each in live_runs() if each.display == display and desktop in (None, each.desktop)), None)
 
 
+def runs_in_reach() -> list[Connection]:
+    """On a private desktop, only its own."""
+    return [each for each in live_runs() if os.environ.get(DESKTOP, each.desktop) == each.desktop]
+
+
 def find_run(run: str | None) -> Connection:
-    """On a private desktop, only among its own."""
-    live = [each for each in live_runs() if os.environ.get(DESKTOP, each.desktop) == each.desktop]
+    live = runs_in_reach()
     chosen = [connection for connection in live if run in (None, connection.run)]
     if len(chosen) == 1:
         return chosen[0]
@@ -115,16 +123,16 @@ def find_run(run: str | None) -> Connection:
         raise Problem(say("holdcue is still starting. Try again in a moment, or call it off with `holdcue stop`."))
     if not live:
         raise Problem(say("holdcue is not running."))
-    runs = ", ".join(f"{each.run} ({_described(each)})" for each in live)
+    runs = ", ".join(f"{each.run} ({described(each)})" for each in live)
     if chosen:
         raise BadInput(say("Several runs are live. Pick one with --run: {runs}.", runs=runs))
     raise BadInput(say("There is no run {run}. These are live: {runs}.", run=str(run), runs=runs))
 
 
-def _described(run: Connection) -> str:
+def described(run: Connection) -> str:
     return (
         run.display
-        if run.display.startswith(LOOP)
+        if run.display.startswith((LOOP, TMUX))
         else f"desktop {run.desktop}"
         if run.desktop
         else f"display {run.display}"

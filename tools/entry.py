@@ -41,7 +41,14 @@ def _dispatch() -> None:
         pending_launches.declare(_value_of("--desktop", sys.argv[1:]))
     from tools.cli import app
 
-    app(prog_name="holdcue")
+    app(_with_empty_pane(sys.argv[1:]), prog_name="holdcue")
+
+
+def _with_empty_pane(arguments: list[str]) -> list[str]:
+    """Typer has no option whose value may be left out, as that of --tmux may."""
+    following = [*arguments[1:], "--"]
+    pairs = zip(arguments, following, strict=False)
+    return ["--tmux=" if each == "--tmux" and after.startswith("--") else each for each, after in pairs]
 
 
 def starts_a_run(arguments: list[str]) -> bool:

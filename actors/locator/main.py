@@ -88,12 +88,7 @@ class Locator(Actor):
                 )
             self._pages = self._pages or OcrCache(self._ocr)
             lines = self._pages.read(view.without(page.hidden), afresh=read.afresh)
-            found = tuple(
-                matching.find_pattern(text, lines)
-                if place in read.patterns
-                else matching.find(text, lines, context=read.context)
-                for place, text in enumerate(read.find)
-            )
+            found = matching.find_each(read.find, read.patterns, lines, context=read.context)
         except ImportError as error:
             return _not_loaded(read.id, error)
         except BadInput as problem:

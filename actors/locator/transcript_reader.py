@@ -1,19 +1,18 @@
 """Reading the end of a transcript. A whole window takes seconds, so only its last rows are read."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
 
 import numpy as np
 from msgspec import structs
 
-from actors.locator.limit_reset_time import seconds_until_reset
+from actors.limit_reset_time import timed
 from actors.locator.ocr import Ocr
 from engine.geometry import Rect
 from engine.locating.lines import in_rows, joined
 from engine.notices import approvals, transcript_tail
-from engine.notices.limits_and_errors import Ending, ending_of
+from engine.notices.limits_and_errors import ending_of
 from engine.notices.model import NOTICE_CHARS, Notice, Tail, TailQuery
-from engine.notices.rows import Row, echoes, text_of, without_side_bar
+from engine.notices.rows import Row, echoes, without_side_bar
 from engine.notices.transcript_tail import Before, Parts
 from engine.notices.wordings import Wordings
 from engine.pixels import cutouts, transcript
@@ -129,7 +128,7 @@ class TranscriptReader:
         notice = transcript_tail.notice_of(
             ending, transcript_tail.approval_in(parts, query, wordings), parts.after, wordings
         )
-        tail = transcript_tail.tail_of(parts, ending, _timed(notice, ending), before, more=reading.more)
+        tail = transcript_tail.tail_of(parts, ending, timed(notice, ending), before, more=reading.more)
         self._last_turn = parts
         if baseline is None:
             return structs.replace(tail, changed=True)
@@ -146,7 +145,7 @@ class TranscriptReader:
         rows = [replace(row, alarming=True) for row in self._rows(reading.image, place, _MOST_ROWS, query.scale)[0]]
         ending = ending_of(rows, self._wordings, query.prompt)
         asked = approvals.approval_in(rows, self._wordings, terminal=query.terminal)
-        notice = _timed(transcript_tail.notice_of(ending, asked, rows, self._wordings), ending)
+        notice = timed(transcript_tail.notice_of(ending, asked, rows, self._wordings), ending)
         return notice and structs.replace(notice, dialog=True, begun=False)
 
     def _in_pop_up(self, reading: _Reading, baseline: _Reading, query: TailQuery) -> Notice | None:
@@ -166,7 +165,7 @@ class TranscriptReader:
                 row for place, row in enumerate(rows) if place not in ours and not _was_there(row, reading, baseline)
             ]
             if (ending := ending_of(rows, self._wordings, query.prompt)) and ending.kind != "cut":
-                return _timed(Notice(ending.kind, ending.text[:NOTICE_CHARS]), ending)
+                return timed(Notice(ending.kind, ending.text[:NOTICE_CHARS]), ending)
         return None
 
 
@@ -199,11 +198,3 @@ def _was_there(row: Row, reading: _Reading, baseline: _Reading) -> bool:
 
 def _is_same(now: Pixels, then: Pixels, place: Rect) -> bool:
     return now.shape == then.shape and np.array_equal(crop(now, place), crop(then, place))
-
-
-def _timed(notice: Notice | None, ending: Ending | None) -> Notice | None:
-    if notice is None or ending is None or notice.kind not in ("limit", "error"):
-        return notice
-    text = text_of(ending.rows)
-    latest = text[max(text.rfind(ending.text), 0) :]
-    return structs.replace(notice, resets_in_s=seconds_until_reset(latest, datetime.now().astimezone()))

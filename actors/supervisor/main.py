@@ -17,14 +17,17 @@ from actors.process_table import ON_FIRST_USE, OnDeath, ProcessSet
 from actors.supervisor.input_lease import InputLease
 from actors.supervisor.keep_awake import KeepAwake
 from actors.supervisor.notifications import Notifier
+from actors.supervisor.pane_claim import PaneClaim
 from actors.supervisor.recorder import Recorder, TraceOptions
 from actors.supervisor.takeover import TakeoverControl, without_text
 from actors.supervisor.ui_processes import UiProcesses
 from actors.supervisor.watchdog import Death, Watchdog
+from engine.errors import Code
 from engine.phrase import BadInput, Phrase, Problem, say
 from engine.protocol.base import BusMessage
 from engine.protocol.commands import Finished, Rejected, Started, State
-from engine.protocol.events import Abort, Failed, Start, Stop
+from engine.protocol.events import Abort, Failed, Screens, Start, Stop
+from engine.protocol.panes import TypeInPane
 from ipc import discovery, logging, pending_launches
 from ipc.bus.fence import Fence
 from ipc.bus.hub import Hub
@@ -87,6 +90,7 @@ class Supervisor:
         self._takeover = TakeoverControl(self.hub.post, processes.has(Role.INPUT))
         self._notifier = Notifier(self.run_state, wording)
         self._keep_awake = KeepAwake()
+        self._pane_claim = PaneClaim(processes.place)
         self._watchdog = Watchdog(self.hub, self._context, processes.actors)
         self._ui_processes = UiProcesses(self.hub, self.run_state)
         self._log = LogFile(self.run_state.run)
@@ -115,6 +119,8 @@ class Supervisor:
             if self._processes.has(Role.INPUT):
                 self._check_permissions()
                 self._recorder.offer_unfinished()
+            elif self._processes.has(Role.TMUX) and self._processes.has(Role.HOTKEY):  # For a panel, with no sampler
+                self.hub.post(Screens(desktop.current().windows().monitors()))
             expected_until = time.monotonic() + _FIRST_CLIENT_S
             while not self._quitting:
                 self.hub.serve(_CLIENT_CHECK_S if self._input_lease.clients else HEARTBEAT_S)
@@ -134,6 +140,8 @@ class Supervisor:
         return self._failure
 
     def _amend(self, message: BusMessage) -> BusMessage:
+        if isinstance(message, Start) and not self._run_is_open:
+            message = self._pane_claim.take(message)
         match message:
             case Finished():
                 return structs.replace(message, troubles=self._recorder.troubles)
@@ -146,6 +154,9 @@ class Supervisor:
         if isinstance(envelope.message, Start) and (refusal := self._why_not_start(envelope.message)):
             self.hub.post(Rejected(envelope.seq, refusal))
             return False
+        if isinstance(envelope.message, TypeInPane) and self.run_state.status.state is not State.PAUSED:
+            self.hub.post(Failed(envelope.message.id, Code.BUSY, say("Pause the run before you type in its pane.")))
+            return False
         if self._takeover.is_persons(envelope.message):
             return self._recorder.admit(without_text(envelope))
         return self._takeover.admit(envelope) and self._input_lease.admit(envelope) and self._recorder.admit(envelope)
@@ -155,7 +166,12 @@ class Supervisor:
             return say("This holdcue is for a dev loop. Start another for a queue.")
         if not self._watchdog.ready or self._quitting:
             return say("holdcue is not ready. Try again in a moment.")
-        if missing := desktop.current().missing_permissions():
+        if start.job.pane:
+            if self._pane_claim.refusal:
+                return self._pane_claim.refusal
+        elif not self._processes.has(Role.INPUT):
+            return say("This holdcue is for tmux panes. Start another for a window.")
+        elif missing := desktop.current().missing_permissions():
             return desktop.how_to_grant(missing)
         try:
             check_job(start.job, start.continuation.first if start.continuation else 1)
@@ -164,11 +180,13 @@ class Supervisor:
         return None
 
     def _observe(self, envelope: Envelope) -> None:
-        if self._processes.has(Role.SAMPLER):  # Or there is no desktop.
+        is_for_panes = self._processes.has(Role.TMUX)
+        if self._processes.has(Role.SAMPLER) or is_for_panes:  # Or it is a loop with no desktop.
             self._notifier.on_message(envelope.message)
             self._keep_awake.on_message(envelope.message)
         self._start_on_first_use(envelope.message)
-        self._input_lease.on_message(envelope)
+        if not is_for_panes:  # Its Stop is not for the agents' tools.
+            self._input_lease.on_message(envelope)
         self._takeover.on_message(envelope)
         self._ui_processes.on_message(envelope)
         match envelope.message:
@@ -182,6 +200,8 @@ class Supervisor:
                 self._awaits_start = False
             case Stop() if self._awaits_start and envelope.sender != Role.SUPERVISOR:
                 self._cancel()
+            case Finished() | Rejected() if not self._run_is_open:
+                self._pane_claim.release()
             case Started() | Operate(pastes=True) | Operated(borrowed=True):
                 self._clipboard_borrowed = True
             case ClipboardRestored():
@@ -207,7 +227,7 @@ class Supervisor:
         spec = self._watchdog.greeted(name)
         if spec and spec.ends_runs:  # Its predecessor's last message may have arrived after its death.
             self._finish_for_scheduler(Finished("failed", say("The process that runs the queue was restarted.")))
-        if spec not in ON_FIRST_USE:
+        if spec not in ON_FIRST_USE or spec in self._processes.actors:
             self._check_ready()
 
     def _check_ready(self) -> None:
@@ -285,7 +305,8 @@ class Supervisor:
     def _blame(self, symptom: Phrase) -> Phrase:
         """When the display goes, several processes die at once, and none of them is the cause."""
         try:
-            desktop.check()
+            if self._processes.has(Role.HOTKEY):
+                desktop.check()
         except BadInput:
             return desktop.DisplayLost().phrase
         return symptom
@@ -324,6 +345,7 @@ class Supervisor:
             with contextlib.suppress(Problem):
                 self._watchdog.release_keys()
             self._recorder.close()
+            self._pane_claim.release()
             self.hub.close()
             self._log.close()
 

@@ -184,7 +184,7 @@ class Recorder:
             case Rejected(request) if request == self._start:
                 return self._close_run()
         never_started = self._start is not None and restarted == Role.SCHEDULER
-        settled = trace.tracker.unanswered is None or self._broken or restarted == Role.INPUT
+        settled = trace.tracker.unanswered is None or self._broken or restarted in (Role.INPUT, Role.TMUX)
         if never_started or (self._finished and settled and not self.awaits_picture):
             self._close_run()
         return None

@@ -65,6 +65,9 @@ def load(path: Path, options: ReadOptions = _AS_IT_COMES, rows_file: Path | None
         fields: dict[str, Any] = {name: getattr(file, name) for name in _SETTINGS}
         fields["columns"] = prompts.columns or file.columns
         fields["replies_file"] = file.replies_file and str(beside(path.parent, file.replies_file))
+        if file.target and "/" in file.target.tmux_socket:
+            socket = str(beside(path.parent, file.target.tmux_socket))
+            fields["target"] = structs.replace(file.target, tmux_socket=socket)
         check_marks(job := Job(**fields).with_queue(each for each in prompts.queue if each.text.strip()))
         return Loaded(job, text.notes + prompts.notes + own_notes)
     except BadInput as problem:
@@ -76,7 +79,7 @@ def dumps(job: Job) -> str:
     document["messages"] = [written_form(each) for each in job.queue]
     for key in ("details", *(key for key in _OPTIONAL if not getattr(job, key))):
         del document[key]
-    if job.target and job.target.roi is None and not job.rule.finds_box:  # With them the file would be refused.
+    if job.target and not (job.target.roi or job.rule.finds_box or job.pane):  # With them the file would be refused.
         del document["target"]
     # tomli-w drops the carriage returns of a multi-line string, so such messages keep their escapes.
     return tomli_w.dumps(document, multiline_strings=not any("\r" in message for message in job.messages))
@@ -99,9 +102,12 @@ def _parse(content: str) -> tuple[Any, tuple[Phrase, ...]]:
     _split_command(document)
     # TOML has times and dates of its own, for whoever leaves out the quotes.
     document |= {key: str(value) for key, value in document.items() if key.lower() == "start_at"}
-    file = validation.parse(document, _JobFile, table="table", misplaced=_misplaced)
-    if not any(key.lower() == "rule" for name in document if name.lower() == "hold" for key in document[name]):
-        notes.append(say('It names no rule, so it runs under change. We recommend rule = "auto" under [hold].'))
+    file: Any = validation.parse(document, _JobFile, table="table", misplaced=_misplaced)
+    if any(key.lower() == "rule" for name in document if name.lower() == "hold" for key in document[name]):
+        return file, tuple(notes)
+    if file.target and file.target.tmux:
+        return structs.replace(file, hold=structs.replace(file.hold, rule="auto")), tuple(notes)
+    notes.append(say('It names no rule, so it runs under change. We recommend rule = "auto" under [hold].'))
     return file, tuple(notes)
 
 

@@ -1,6 +1,6 @@
 """The table of completion rules: the ways to tell that a reply has ended."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from engine.phrase import Phrase, say
@@ -53,6 +53,12 @@ COMPLETION_RULES = {
         revision=2,
     ),
 }
+
+PANE_RULES = {
+    name: replace(COMPLETION_RULES[name], implementation="engine.queue.completion.pane:PaneRule", finds_box=False)
+    for name in ("auto", "settle")
+}
+"""Those that serve a tmux pane."""
 
 if TYPE_CHECKING:
     RuleName = str

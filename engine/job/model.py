@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
-from engine.job.completion_rules import COMPLETION_RULES, RuleName, RuleSpec
+from engine.job.completion_rules import COMPLETION_RULES, PANE_RULES, RuleName, RuleSpec
 from engine.job.message import PLAIN, Details, Message, paired, parted
 from engine.job.new_chat import NewChat
 from engine.job.reference_images import ReferenceImages
@@ -98,8 +98,13 @@ class Job(Struct, frozen=True):
         return structs.replace(self, messages=messages, details=details)
 
     @property
+    def pane(self) -> str | None:
+        """The tmux pane that is its target, as the user named it."""
+        return self.target.tmux if self.target else None
+
+    @property
     def rule(self) -> RuleSpec:
-        return COMPLETION_RULES[self.hold.rule]
+        return (PANE_RULES.get(self.hold.rule) if self.pane else None) or COMPLETION_RULES[self.hold.rule]
 
     @property
     def reads_notices(self) -> bool:
@@ -110,13 +115,32 @@ class Job(Struct, frozen=True):
 
 
 def check_marks(job: Job) -> None:
-    if job.target and job.target.roi is None and not job.rule.finds_box:
+    if job.pane:
+        _check_for_pane(job)
+    elif job.target and job.target.roi is None and not job.rule.finds_box:
         raise BadInput(
             say(
                 'The rule {rule} needs a watched region (roi). Mark one, or put rule = "auto" under [hold].',
                 rule=job.hold.rule,
             )
         )
+
+
+def _check_for_pane(job: Job) -> None:
+    if job.hold.rule not in PANE_RULES:
+        raise BadInput(
+            say('The rule {rule} watches pixels. For a tmux pane, put rule = "auto" under [hold].', rule=job.hold.rule)
+        )
+    how = job.new_chat or NewChat()
+    if how.click or how.click_text or how.confirm_text or any(each.click_text or each.region for each in job.rules):
+        raise BadInput(say("A tmux pane has nothing to click and no regions. Use keys or send_text instead."))
+
+
+def on_pane(job: Job, pane: str, socket: str = "") -> Job:
+    """The same job, with a tmux pane as its target."""
+    was = job.target if job.target and job.pane else Target(tmux=pane)
+    target = structs.replace(was, tmux=pane, tmux_socket=socket or was.tmux_socket)
+    return structs.replace(job, target=target).with_hold(rule=job.hold.rule if job.pane else "auto")
 
 
 def ready_to_send(job: Job) -> Job:

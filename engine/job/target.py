@@ -16,6 +16,7 @@ HOVER_REACH_PX = 32
 """A button's hover effect may be set off from this far outside the ROI."""
 
 Kind = Literal["chat", "terminal"]
+TmuxName = Annotated[str, Meta(min_length=1, max_length=500)]
 _UNMARKED = Point(-100_000, -100_000)
 
 
@@ -51,9 +52,14 @@ class Target(Struct, frozen=True, omit_defaults=True):
     """For `auto`: how the input box looked when it was marked."""
     pane: PaneReference | None = None
     """Or the terminal, if it is inside another program."""
+    tmux: TmuxName | None = None
+    """A tmux pane, in place of a window and its marks."""
+    tmux_socket: Annotated[str, Meta(max_length=4096)] = ""
+    shell: bool = False
+    """The pane's program may be a shell."""
 
     def __post_init__(self) -> None:
-        if self.input == _UNMARKED:
+        if self.input == _UNMARKED and self.tmux is None:
             raise ValueError("It lacks input")
 
     @property
@@ -88,6 +94,12 @@ class Target(Struct, frozen=True, omit_defaults=True):
 
 def check_shape(target: Target) -> None:
     """The checks that need no display."""
+    if target.tmux is None and (target.tmux_socket or target.shell):
+        raise BadInput(say("tmux_socket and shell are for a tmux pane. Name one with tmux under [target]."))
+    if target.tmux and (target.input != _UNMARKED or target.roi or isinstance(target.send, Point)):
+        raise BadInput(say("[target] has both a tmux pane and marks on the screen. Keep one of them."))
+    if "\0" in f"{target.tmux}{target.tmux_socket}":
+        raise BadInput(say("The name of the pane or of its socket holds a NUL."))
     if target.roi and not target.roi.area:
         raise BadInput(
             say(
@@ -110,6 +122,8 @@ def check_shape(target: Target) -> None:
 def check_target(target: Target, monitors: Sequence[Monitor]) -> None:
     """Raise BadInput, naming the culprit, unless every mark lies on the desktop."""
     check_shape(target)
+    if target.tmux:
+        return
     if target.roi and not on_desktop(target.roi, monitors):
         raise BadInput(
             say(

@@ -102,6 +102,16 @@ def find_pattern(pattern: str, lines: Sequence[Line]) -> tuple[Match, ...]:
     return tuple(in_reading_order(found[:MOST_MATCHES], lambda match: match.box))
 
 
+def find_each(
+    texts: Sequence[str], patterns: Sequence[int], lines: Sequence[Line], *, context: bool
+) -> tuple[tuple[Match, ...], ...]:
+    """`patterns` are the places of the texts that are regular expressions. Raises TooSlow."""
+    return tuple(
+        find_pattern(text, lines) if place in patterns else find(text, lines, context=context)
+        for place, text in enumerate(texts)
+    )
+
+
 def nearest(wanted: str, lines: Sequence[Line]) -> tuple[str, ...]:
     """Lines that whoever asked may have meant."""
     texts = {line.text.casefold(): line.text for line in lines}

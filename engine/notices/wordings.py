@@ -41,6 +41,9 @@ class _File(Struct, frozen=True):
     advice: _Entries = ()
     prose: _Entries = ()
     asking: _Entries = ()
+    busy: _Entries = ()
+    pasted: _Entries = ()
+    footer: _Entries = ()
 
 
 class Wording:
@@ -80,6 +83,7 @@ class Wordings:
         self.retry, self.go_on, self.retrying = map(joined, ("retry", "go_on", "retrying"))
         self.harmless, self.resets, self.advice = map(joined, ("harmless", "resets", "advice"))
         self.asking, self.prose = map(joined, ("asking", "prose"))
+        self.busy, self.pasted, self.footer = map(joined, ("busy", "pasted", "footer"))
 
 
 def read_own(path: Path) -> _File:

@@ -17,6 +17,7 @@ from engine.pasting import Contents
 from engine.phrase import Phrase
 from engine.protocol.base import BusMessage
 from engine.protocol.commands import ReplyRead
+from engine.protocol.panes import Pane
 from engine.protocol.scans import Scan
 from engine.replies.model import PageCopy
 
@@ -62,6 +63,8 @@ class Start(BusMessage, frozen=True, tag="start"):
     """Bring the job's window to the front first."""
     at: float | None = None
     """The job's `start_at` in Unix time. The supervisor adds it."""
+    pane: Pane | None = None
+    """And this, for a job whose target is a tmux pane."""
 
 
 class Add(BusMessage, frozen=True, tag="add"):
@@ -219,7 +222,7 @@ class Refused(BusMessage, frozen=True, tag="refused"):
     person: Literal["", "moving", "typing"] = ""
     """Someone is moving the mouse, or has pressed a key or a button."""
     retitled: bool = False
-    """The window has a title that the guard has not looked into."""
+    """The window has a title that the guard has not looked into, or the pane is not as it was last seen."""
 
 
 class GestureFailed(BusMessage, frozen=True, tag="gesture_failed"):

@@ -18,7 +18,6 @@ from engine.queue.new_chat import NewChats
 from engine.queue.outgoing_text import NotPasted, OutgoingText, Place
 from engine.queue.pacing import Pacing
 from engine.queue.replies import CannotFill, Replies
-from engine.queue.reply_reader import ReplyReader
 from engine.queue.requests import Act, Disturbed
 from engine.queue.run import Run
 from engine.queue.screen_rules import Fired, ScreenRules
@@ -44,7 +43,7 @@ class Delivery:
         self.pacing = Pacing(run, start_at, batch.sent_at)
         self._new_chats = NewChats(run, guard, self.rule.scans, transcript, begun=batch.new_chat_begun)
         self._attachments = Attachments(run, guard, self.rule.scans)
-        self._reader = ReplyReader(run, guard, self.rule.scans, transcript)
+        self._reader = self.rule.reply_reader()
         self._replies = Replies(run, self._reader, batch.last_reply)
         self.message = OutgoingText()
         self.interjection: OutgoingText | None = None

@@ -20,17 +20,20 @@ from engine.geometry import Monitor, on_desktop
 from engine.phrase import BadInput, Phrase, say
 from engine.protocol import events
 from engine.protocol.base import BusMessage, Outcome
-from engine.protocol.commands import Capture, Finished, Gesture, Read, Recommendation, State, Status
+from engine.protocol.commands import Capture, Finished, Recommendation, State, Status
+from engine.protocol.panes import PaneInfo, PaneQuery
 from engine.queue import editing
 from engine.queue.calibration import Calibration
 from engine.queue.message_queue import MessageQueue
-from engine.queue.requests import Act, FindText, Locate, Measure, ReadTail, Sleep
+from engine.queue.requests import Act, FindText, Locate, LookAtPane, Measure, ReadTail, Sleep
 from engine.queue.run import Run
 from engine.queue.status import announce
 from engine.queue.step_context import StepContext
 
 CAPTURE_RETRIES = 3
 CAPTURE_TIMEOUT_S = 3.0
+PANE_TIMEOUT_S = 10.0
+"""More, since the tmux actor may be starting, or attaching again."""
 READ_TIMEOUT_S = 30.0
 RETRY_AFTER_S = 0.2
 LATE_S = 1.5
@@ -125,9 +128,9 @@ def _react(machine: Machine, event: BusMessage, context: StepContext) -> None:
             _reading_failed(machine, reason, context)
         case events.Tick() if request and request.for_reading and context.now >= request.deadline:
             _reading_failed(machine, say("The process that reads text did not answer."), context)
-        case events.Score(id) | events.WindowInfo(id) if request and request.for_reading:
+        case events.Score(id) | events.WindowInfo(id) | PaneInfo(id) if request and request.for_reading:
             pass
-        case events.Score(id) | events.WindowInfo(id) if request and request.id == id:
+        case events.Score(id) | events.WindowInfo(id) | PaneInfo(id) if request and request.id == id:
             machine.request, machine.failures = None, 0
             _sampler_answered(machine, request, event, context)
         case events.Tick() if request and context.now >= request.deadline:
@@ -274,7 +277,7 @@ def _sampler_answered(machine: Machine, request: SamplerRequest, answer: BusMess
                     queue.run.recommended = result.threshold
         case _ if queue is None or request.for_calibration:
             pass
-        case events.WindowInfo() if queue and queue.run.pause_state:
+        case events.WindowInfo() | PaneInfo() if queue and queue.run.pause_state:
             if queue.guard.recheck(answer):
                 queue.resume()
         case _ if queue and isinstance(answer, events.Score) == isinstance(queue.run.awaited, Measure):
@@ -318,7 +321,8 @@ def _ask(machine: Machine, context: StepContext) -> None:
     run, guard = machine.queue.run, machine.queue.guard
     match None if run.pause_state else run.awaited:
         case Act(gesture_step, action):
-            context.emit(Gesture(context.seq, run.epoch, run.index, gesture_step, action, guard.adopted is not None))
+            guarded = guard.adopted is not None
+            context.emit(guard.gesture_type(context.seq, run.epoch, run.index, gesture_step, action, guarded))
             run.gesture = (context.seq, run.epoch)
         case Measure(probe):
             # A request may have waited through a pause in which the window moved.
@@ -329,8 +333,15 @@ def _ask(machine: Machine, context: StepContext) -> None:
             texts = (asked.text,) if isinstance(asked, FindText) else ()
             query = structs.replace(asked.query, at=guard.input) if isinstance(asked, ReadTail) else None
             window = guard.window.id if guard.window else 0
-            context.emit(Read(context.seq, guard.area, texts, window, guarded=guard.adopted is not None, tail=query))
+            guarded = guard.adopted is not None
+            context.emit(guard.read_type(context.seq, guard.area, texts, window, guarded=guarded, tail=query))
             machine.request = SamplerRequest(context.seq, context.now + READ_TIMEOUT_S, for_reading=True)
         case awaited if not isinstance(awaited, Sleep):
-            context.emit(guard.survey(context.seq, listing=isinstance(awaited, Locate) and awaited.listing))
-            machine.request = request
+            survey = (
+                structs.replace(awaited.query, id=context.seq)
+                if isinstance(awaited, LookAtPane)
+                else guard.survey(context.seq, listing=isinstance(awaited, Locate) and awaited.listing)
+            )
+            context.emit(survey)
+            slack = survey.within_s + PANE_TIMEOUT_S if isinstance(survey, PaneQuery) else 0.0
+            machine.request = replace(request, deadline=request.deadline + slack)

@@ -12,6 +12,7 @@ from engine.protocol import events
 from engine.protocol.commands import ControlAccepted, Retargeted, Started, WaitEnded
 from engine.queue.delivery import Delivery
 from engine.queue.outgoing_text import OutgoingText, Place
+from engine.queue.pane_guard import PaneGuard
 from engine.queue.run import PauseState, Run
 from engine.queue.step_context import StepContext
 from engine.queue.user_activity import UserActivity
@@ -36,6 +37,8 @@ class MessageQueue:
         for number, rule in enumerate(job.rules, 1):
             if rule.region and not on_desktop(rule.region, context.monitors):
                 raise BadInput(say("The region of rule {number} is not on the desktop.", number=number))
+        if job.pane and not start.pane:
+            raise BadInput(say('tmux has no pane "{name}".', name=job.pane))
         doubt = start.continuation.doubt if start.continuation else None
         first = min(start.continuation.first + (doubt == "skip"), len(job.messages) + 1) if start.continuation else 1
         context.emit(Started(job, first, pasted=doubt == "send"))
@@ -45,7 +48,7 @@ class MessageQueue:
             context.note(say("Message {index} was in doubt, and you chose to send it.", index=first), "warning")
         self.run = run = Run(job, job.target, first, context)
         run.recommended = start.recommended
-        self.guard = WindowGuard(run, follows=job.rule.finds_box)
+        self.guard = PaneGuard(run, start.pane) if start.pane else WindowGuard(run, follows=job.rule.finds_box)
         self.person = UserActivity(run)
         batch = start.continuation.batch if start.continuation else events.BatchState()
         self.delivery = Delivery(run, self.guard, batch, start.at)
@@ -88,8 +91,8 @@ class MessageQueue:
             case events.Pause(takeover) if pause_state is None or pause_state.by != "user" or pause_state.takeover:
                 run.pause_state = PauseState(pause_state.at if pause_state else run.context.now, takeover=takeover)
             case events.Resume() if pause_state:
-                if self.guard.lookalike and pause_state.by == "guard":
-                    self.guard.adopt(self.guard.lookalike)
+                if pause_state.by == "guard":
+                    self.guard.accept()
                 if drift.paused_the_run:
                     drift.accept()
                 self._resume_in_new_epoch()

@@ -7,7 +7,7 @@ from engine.input_timing import AFTER_CLICK_S
 from engine.job.new_chat import NewChat
 from engine.keys import parse_chord
 from engine.phrase import Phrase, say
-from engine.protocol.commands import Activate, Click, Move, NewChatBegun, Press, State
+from engine.protocol.commands import Click, Move, NewChatBegun, Press, State
 from engine.queue.requests import Act, FindText
 from engine.queue.run import Run
 from engine.queue.transcript import Transcript
@@ -68,11 +68,7 @@ class NewChats:
                 )
             await Act("new_chat", Click(at))
             return None
-        if guard.window and guard.is_terminal_window:
-            await Act("focus", Activate(guard.window.id))
-        elif not self._run.has_focus:
-            await Act("focus", Click(next(iter(self._scans.last.clicks), guard.input)))
-            await self._run.sleep(AFTER_CLICK_S)
+        await guard.take_focus(self._scans.last.clicks)
         await Act("new_chat", Press(parse_chord(how.keys or "")))
         return None
 

@@ -10,7 +10,7 @@ from engine.locating.matching import letters, plain
 from engine.phrase import BadInput, Phrase, say
 from engine.protocol.commands import Interrupted, ReplyRead, Revised
 from engine.queue.outgoing_text import OutgoingText
-from engine.queue.reply_reader import ReplyReader
+from engine.queue.reply_reader import ReadsReplies
 from engine.queue.run import Run
 
 
@@ -22,7 +22,7 @@ class CannotFill(Exception):
 
 
 class Replies:
-    def __init__(self, run: Run, reader: ReplyReader, last: ReplyRead | None) -> None:
+    def __init__(self, run: Run, reader: ReadsReplies, last: ReplyRead | None) -> None:
         self._run, self._reader, self._last = run, reader, last
 
     def fill_in(self) -> None:

@@ -4,6 +4,8 @@ Select All is tried first. It costs more as the chat grows, so a large page is s
 A list that swallows Select All is selected from its end back. Every click is in the blank margin.
 """
 
+from typing import Protocol
+
 from engine.geometry import Point, Rect
 from engine.input_timing import AFTER_CLICK_S
 from engine.protocol.commands import Click, CopyPage, Move, Press, ReplyRead, Scroll, Selection
@@ -25,6 +27,13 @@ _NOTCHES_DOWN = (5, 60, 5, 240, 5, 480, 5, 1500, 5)
 _NOTCHES_TO_PROMPT = 2
 _HEADER_PX, _END_PX = 70, 30
 _MUCH_PX = 80
+
+
+class ReadsReplies(Protocol):
+    def chat_renewed(self) -> None: ...
+
+    async def read(self, prompt: str, others: tuple[str, ...]) -> ReplyRead:
+        """`others` is what else we have sent since the prompt."""
 
 
 class ReplyReader:

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from engine.notices.model import Tail, TailQuery
 from engine.protocol.commands import Action, Probe, Step
 from engine.protocol.events import Done, Reading, Score, WindowInfo
+from engine.protocol.panes import PaneInfo, PaneQuery
 
 _Answer = TypeVar("_Answer")
 
@@ -54,6 +55,13 @@ class Locate(Request[WindowInfo]):
     """Which windows are where."""
 
     listing: bool = False
+
+
+@dataclass
+class LookAtPane(Request[PaneInfo]):
+    """Its id is filled in when it is asked."""
+
+    query: PaneQuery
 
 
 class Disturbed(Exception):

@@ -19,7 +19,7 @@ from engine.job.screen_rule import ScreenRule
 from engine.locating.best_match import distance, rivals
 from engine.locating.matching import Match
 from engine.phrase import Phrase, say
-from engine.protocol.commands import Read, State
+from engine.protocol.commands import State
 from engine.protocol.events import Reading
 from engine.queue import prompt_echo
 from engine.queue.requests import Act, ReadTail
@@ -138,7 +138,8 @@ class ScreenRules:
         patterns = tuple(2 * number for number, rule in enumerate(rules) if rule.when_pattern)
         within = window.id if window and not any(rule.region for rule in rules) else 0
         region, guarded = enclosing(map(self._region, rules)), self._guard.adopted is not None
-        run.emit(Read(run.context.seq, region, texts, within, context=True, guarded=guarded, patterns=patterns))
+        read = self._guard.read_type
+        run.emit(read(run.context.seq, region, texts, within, context=True, guarded=guarded, patterns=patterns))
         self.asked = (run.context.seq, run.clock)
 
     def failed(self) -> None:

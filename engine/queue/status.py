@@ -55,7 +55,7 @@ def _status(queue: MessageQueue) -> Status:
         if pause_state
         else queue.delivery.pacing.until,
         pause_after=queue.pause_after,
-        window=queue.guard.window.title if queue.guard.window else "",
+        window=queue.guard.title,
         box=queue.guard.box,
         area=queue.guard.area if queue.guard.follows and queue.guard.window else None,
         terminal=queue.guard.kind == "terminal",

@@ -5,7 +5,6 @@ from typing import Literal
 
 from msgspec import structs
 
-from engine.geometry import monitor_at
 from engine.keys import parse_chord
 from engine.notices.model import PROMPT_CHARS, Tail, TailQuery
 from engine.queue.requests import ReadTail
@@ -20,6 +19,10 @@ def is_readable(text: str) -> bool:
     """Whether text recognition can be expected to find it. It knows English and Chinese."""
     found = len(_READABLE.findall(text))
     return found >= _FEWEST_READABLE and 2 * found >= sum(each.isalpha() for each in text)
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= 2 * PROMPT_CHARS else f"{text[:PROMPT_CHARS]}\n{text[-PROMPT_CHARS:]}"
 
 
 class Transcript:
@@ -39,8 +42,7 @@ class Transcript:
         return guard.kind == "terminal" or (own_keys and not guard.follows and marks.kind is None)
 
     def pasted(self, text: str) -> None:
-        self.prompt = text if len(text) <= 2 * PROMPT_CHARS else f"{text[:PROMPT_CHARS]}\n{text[-PROMPT_CHARS:]}"
-        self.last = None
+        self.prompt, self.last = shortened(text), None
 
     async def read(self, purpose: Literal["", "poll", "baseline", "pasted"] = "") -> Tail | None:
         if not self.is_read:
@@ -56,5 +58,5 @@ class Transcript:
 
     @property
     def _query(self) -> TailQuery:
-        scale = monitor_at(at := self._guard.input, self._run.context.monitors).scale
-        return TailQuery(at, self.prompt, "", self.is_terminal, self._run.box_in_sight, scale)
+        guard = self._guard
+        return TailQuery(guard.input, self.prompt, "", self.is_terminal, self._run.box_in_sight, guard.scale)

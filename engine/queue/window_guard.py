@@ -8,10 +8,12 @@ from msgspec import structs
 
 from engine import guard, terminals
 from engine.geometry import Point, Rect, Roi, Window, monitor_at
+from engine.input_timing import AFTER_CLICK_S
 from engine.job.target import Identity, Kind
 from engine.own_windows import PANEL_TITLE
 from engine.phrase import Phrase, say
-from engine.protocol.commands import Activate, Probe, WindowAdopted, WindowQuery
+from engine.protocol.base import BusMessage
+from engine.protocol.commands import Activate, Click, Gesture, Probe, Read, WindowAdopted, WindowQuery
 from engine.protocol.events import Refused, WindowInfo
 from engine.queue.requests import Act, Locate
 from engine.queue.run import PauseState, Run
@@ -22,6 +24,10 @@ SHORTEST_COUNTDOWN_S = 0.5
 
 
 class WindowGuard:
+    gesture_type: type[Gesture] = Gesture
+    read_type: type[Read] = Read
+    """They decide which actor is asked."""
+
     def __init__(self, run: Run, *, follows: bool) -> None:
         """With `follows`, the marks move with the window, and a window that has moved is no reason to pause."""
         self._run, self.follows = run, follows
@@ -57,7 +63,15 @@ class WindowGuard:
         """Not a terminal inside another program."""
         return self.window is not None and terminals.is_terminal(self.window)
 
-    def survey(self, id: int, *, listing: bool = False) -> WindowQuery:
+    @property
+    def title(self) -> str:
+        return self.window.title if self.window else ""
+
+    @property
+    def scale(self) -> float:
+        return monitor_at(self.input, self._run.context.monitors).scale
+
+    def survey(self, id: int, *, listing: bool = False) -> BusMessage:
         if not (self._run.job.guard or listing):
             return WindowQuery(id, self.input)
         marked = self.adopted or self._run.marks.window
@@ -105,6 +119,19 @@ class WindowGuard:
         if window and window.title != PANEL_TITLE:
             await Act("raise", Activate(window.id))
             await self._run.sleep(SHORTEST_COUNTDOWN_S)
+
+    async def take_focus(self, clicks: tuple[Point, ...]) -> None:
+        """For keys. `clicks` are places in the input box."""
+        if self.window and self.is_terminal_window:
+            await Act("focus", Activate(self.window.id))
+        elif not self._run.has_focus:
+            await Act("focus", Click(next(iter(clicks), self.input)))
+            await self._run.sleep(AFTER_CLICK_S)
+
+    def accept(self) -> None:
+        """The user has resumed the guard's pause."""
+        if self.lookalike:
+            self.adopt(self.lookalike)
 
     def marked_again(self) -> None:
         self.input, self.window, self.adopted, self.box = self._run.marks.input, None, None, None
@@ -161,9 +188,10 @@ class WindowGuard:
         changed = self.adopted and self._screens != tuple(monitor.bounds for monitor in self._run.context.monitors)
         return say("The monitors have changed. The run goes on when the window is in its place.") if changed else None
 
-    def recheck(self, scene: WindowInfo) -> bool:
-        """While the guard's pause lasts. Returns whether it is over."""
-        run, now = self._run, self._run.context.now
+    def recheck(self, scene: BusMessage) -> bool:
+        """While the guard's pause lasts, with the answer to its survey. Returns whether the pause is over."""
+        assert isinstance(scene, WindowInfo)
+        run = self._run
         if self._follow(scene):
             run.pause_state = (
                 replace(run.pause_state, reason=None) if run.pause_state and run.pause_state.silent else run.pause_state
@@ -178,13 +206,7 @@ class WindowGuard:
         if reason := reason or (pause_state.reason if pause_state.silent else None):
             self.hold(reason)
             return False
-        if pause_state.silent:
-            return True
-        if pause_state.lifts_at is None:
-            run.note(say("The target window is back, so the run goes on after a countdown."))
-        lifts_at = pause_state.lifts_at or now + max(run.job.timing.countdown_s, SHORTEST_COUNTDOWN_S)
-        run.pause_state = replace(pause_state, lifts_at=lifts_at, next_look=min(now + LOOK_EVERY_S, lifts_at))
-        return now >= lifts_at
+        return self._lift(pause_state, say("The target window is back, so the run goes on after a countdown."))
 
     def adopt(self, window: Window) -> None:
         run = self._run
@@ -198,6 +220,16 @@ class WindowGuard:
         self._screens = self._screens or tuple(monitor.bounds for monitor in run.context.monitors)
         self._first_place = self._first_place or window.content
         self._announce()
+
+    def _lift(self, pause_state: PauseState, news: Phrase) -> bool:
+        run, now = self._run, self._run.context.now
+        if pause_state.silent:
+            return True
+        if pause_state.lifts_at is None:
+            run.note(news)
+        lifts_at = pause_state.lifts_at or now + max(run.job.timing.countdown_s, SHORTEST_COUNTDOWN_S)
+        run.pause_state = replace(pause_state, lifts_at=lifts_at, next_look=min(now + LOOK_EVERY_S, lifts_at))
+        return now >= lifts_at
 
     def _announce(self) -> None:
         if self.adopted:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import structs
 
-from engine.geometry import Point, Rect, Roi, enclosing, monitor_at
+from engine.geometry import Point, Rect, Roi, enclosing
 from engine.job.target import Kind
 from engine.job.window_references import WindowReferences
 from engine.protocol.commands import Probe, WindowRecognised
@@ -88,12 +88,11 @@ class WindowScans:
 
     async def look(self, purpose: Purpose = "", show: Literal["", "live", "now"] = "live") -> Scan:
         run, guard = self._run, self._guard
-        scale = monitor_at(guard.input, run.context.monitors).scale
         window, pane_only = (
             guard.window.id if guard.window else 0,
             self.kind == "terminal" and not guard.is_terminal_window,
         )
-        asked = Scanning(self.kind, window, guard.input, scale, purpose, self._button(), pane_only)
+        asked = Scanning(self.kind, window, guard.input, guard.scale, purpose, self._button(), pane_only)
         scan = (await Measure(Probe(Roi.of(guard.area), show=show, scan=asked))).scan or Scan()
         self.last = scan = structs.replace(scan, moved=self._without_restless(scan.moved))
         self._note(scan.moved)

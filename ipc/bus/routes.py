@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from engine import takeover
 from engine.loop import messages as loop
-from engine.protocol import commands, events
+from engine.protocol import commands, events, panes
 from engine.protocol.base import BusMessage
 from ipc.messages import system, tools
 
@@ -21,6 +21,7 @@ class Role(StrEnum):
     HOTKEY = "hotkey"
     LOCATOR = "locator"
     AGENT = "agent"
+    TMUX = "tmux"
     UI = "ui"
 
 
@@ -59,13 +60,13 @@ ROUTES: dict[type[BusMessage], Route] = {
     events.Add: _route("ui", "scheduler"),
     events.Revise: _route("ui", "scheduler"),
     system.Dismiss: _route("ui", recorded=False),
-    events.Pause: _route("ui supervisor", "scheduler input agent", fences=True),
+    events.Pause: _route("ui supervisor", "scheduler input tmux agent", fences=True),
     events.Resume: _route("ui", "scheduler agent"),
     events.Recheck: _route("supervisor", "scheduler agent"),
     events.PauseAfter: _route("ui", "scheduler"),
     events.Skip: _route("ui", "scheduler"),
     events.SendAgain: _route("ui", "scheduler"),
-    events.Stop: _route("ui hotkey supervisor", "scheduler input agent ui", fences=True),
+    events.Stop: _route("ui hotkey supervisor", "scheduler input tmux agent ui", fences=True),
     events.Abort: _route("supervisor", "scheduler", fences=True),
     events.Retarget: _route("ui", "scheduler"),
     events.SetThreshold: _route("ui", "scheduler"),
@@ -92,7 +93,7 @@ ROUTES: dict[type[BusMessage], Route] = {
     commands.Sample: _route("scheduler", "ui"),
     commands.Recommendation: _route("scheduler", "ui"),
     commands.Rejected: _route("scheduler supervisor", "ui"),
-    commands.Finished: _route("scheduler supervisor", "ui input sampler locator", fences=True),
+    commands.Finished: _route("scheduler supervisor", "ui input sampler locator tmux", fences=True),
     system.Picture: _route("evaluator", "ui", recorded=False),
     # Time
     events.Tick: _route("scheduler", "scheduler"),
@@ -113,8 +114,8 @@ ROUTES: dict[type[BusMessage], Route] = {
     system.Shot: _route("sampler", recorded=False),
     commands.Read: _route("scheduler locator ui", "sampler"),
     tools.OcrRequest: _route("sampler", "locator", recorded=False),
-    events.Reading: _route("locator", "scheduler ui"),
-    events.Failed: _route("supervisor sampler input locator", "scheduler ui"),
+    events.Reading: _route("locator tmux", "scheduler ui"),
+    events.Failed: _route("supervisor sampler input locator tmux", "scheduler ui"),
     tools.ListWindows: _route("ui", "sampler", recorded=False),
     tools.WindowList: _route("sampler", "ui", recorded=False),
     tools.Inspect: _route("ui", "locator"),
@@ -123,10 +124,10 @@ ROUTES: dict[type[BusMessage], Route] = {
     tools.WindowPinged: _route("locator", "ui"),
     # Hands
     commands.Gesture: _route("scheduler", "input sampler"),
-    events.Done: _route("input", "scheduler"),
-    events.Refused: _route("input", "scheduler"),
-    events.GestureFailed: _route("input", "scheduler"),
-    system.InputHalted: _route("input", "ui"),
+    events.Done: _route("input tmux", "scheduler"),
+    events.Refused: _route("input tmux", "scheduler"),
+    events.GestureFailed: _route("input tmux", "scheduler"),
+    system.InputHalted: _route("input tmux", "ui"),
     system.ClipboardRestored: _route("input", recorded=False),
     tools.Operate: _route("ui", "input"),
     tools.Operated: _route("input", "ui"),
@@ -134,6 +135,17 @@ ROUTES: dict[type[BusMessage], Route] = {
     tools.ElementInvoked: _route("locator", "ui"),
     tools.CheckClipboard: _route("ui", "input"),
     tools.ClipboardChecked: _route("input", "ui"),
+    # A tmux pane
+    panes.PaneChosen: _route("scheduler", "tmux"),
+    panes.PaneQuery: _route("scheduler", "tmux"),
+    panes.PaneInfo: _route("tmux", "scheduler"),
+    panes.PaneGesture: _route("scheduler", "tmux"),
+    panes.PaneRead: _route("scheduler", "tmux"),
+    panes.ListPanes: _route("ui", "tmux", recorded=False),
+    panes.PaneList: _route("tmux", "ui", recorded=False),
+    panes.ShowPane: _route("ui", "tmux", recorded=False),
+    panes.TypeInPane: _route("ui", "tmux", recorded=False),
+    panes.PaneText: _route("tmux", "ui", recorded=False),
     # Tool clients
     tools.Join: _route("ui", recorded=False),
     tools.Leave: _route("ui supervisor", recorded=False),

@@ -45,12 +45,14 @@ def path_of(name: str) -> Path:
     return folder("traces") / f"{name}.trace"
 
 
-def origin_of(job_file: Path) -> str:
-    return _digest(os.fsencode(os.path.normcase(job_file.resolve())))
+def origin_of(job_file: Path, pane: str = "") -> str:
+    """One file may be run on several panes that the command line names, and each has its own progress."""
+    return _digest(os.fsencode(os.path.normcase(job_file.resolve()) + f"\0{pane}" * bool(pane)))
 
 
 def content_of(job: Job) -> str:
-    return _digest(codec.encode((job.messages, job.target.points if job.target else None)))
+    where = job.target and ((job.pane, job.target.tmux_socket) if job.pane else job.target.points)
+    return _digest(codec.encode((job.messages, where)))
 
 
 def newest_first() -> list[Path]:

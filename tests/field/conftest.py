@@ -1,4 +1,4 @@
-"""Each test has a display of its own, no network but loopback, and one real app."""
+"""Each test has a display or a tmux server of its own, no network but loopback, and one real app."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -10,6 +10,7 @@ from tests.field.apps import APPS
 from tests.field.model import Model
 from tests.field.network import only_loopback
 from tests.support import screen
+from tests.support.tmux import tmux  # noqa: F401
 
 
 @pytest.hookimpl(wrapper=True)
@@ -42,3 +43,16 @@ def open_app(own_display, monkeypatch, tmp_path_factory, request):  # noqa: F811
             return model, stack.enter_context(APPS[name](model, tmp_path_factory.mktemp("app"), dark, **options))
 
         yield open_app
+
+
+@pytest.fixture
+def open_pane(tmux, tmp_path_factory):  # noqa: F811
+    """open_pane(name, script) gives the Model and the Pane of a terminal agent. There is no display."""
+    with ExitStack() as stack:
+        stack.enter_context(only_loopback())
+
+        def open_pane(name, script=()):
+            model = stack.enter_context(Model(script))
+            return model, stack.enter_context(APPS[name](model, tmp_path_factory.mktemp("app"), tmux=tmux))
+
+        yield open_pane

@@ -1,4 +1,4 @@
-"""A coding agent in a maximised terminal, with a small git project."""
+"""A coding agent in a maximised terminal or a tmux pane, with a small git project."""
 
 import re
 import shlex
@@ -34,9 +34,25 @@ def project(folder):
     return path
 
 
-@contextmanager
-def terminal_agent(command, ready, version, folder, dark, env, xterm=False):
+def terminal_agent(command, ready, version, folder, dark, env, xterm=False, tmux=None):
     """The agent is ready once its output, less escape sequences, matches the pattern `ready`."""
+    if tmux:
+        return _in_pane(tmux, command, ready, version, folder, env)
+    return _in_window(command, ready, version, folder, dark, env, xterm)
+
+
+@contextmanager
+def _in_pane(tmux, command, ready, version, folder, env):
+    """Started from a shell, as people do. Gives the Pane."""
+    pane = tmux.shell(cwd=project(folder), env={"HOME": folder / "home", **env})
+    pane.version = version
+    pane.keys(f". {write(folder / 'start', f'clear; {shlex.join(map(str, command))}')}", "Enter")
+    pane.shows(ready, START_LIMIT_S)
+    yield pane
+
+
+@contextmanager
+def _in_window(command, ready, version, folder, dark, env, xterm):
     output = write(folder / "output.txt", "")
     recorded = ["script", "--quiet", "--flush", "--command", f"exec {shlex.join(map(str, command))}", output]
     window = (_xterm if xterm else _xfce4_terminal)(folder, *(("white", "black") if dark else ("black", "white")))

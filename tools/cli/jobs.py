@@ -27,8 +27,15 @@ Rows = Annotated[Path | None, typer.Option(metavar="FILE", help="A table. The te
 
 def run(
     files: Annotated[
-        list[Path], typer.Argument(metavar="JOB...", help="A job file (.toml) or a prompt file. Several run in turn.")
-    ],
+        list[Path] | None,
+        typer.Argument(metavar="JOB...", help="A job file (.toml) or a prompt file. Several run in turn."),
+    ] = None,
+    tmux: Annotated[
+        str | None, typer.Option(metavar="[PANE]", help="Send to this tmux pane. With none named, list the panes.")
+    ] = None,
+    tmux_socket: Annotated[
+        str, typer.Option(metavar="PATH", help="The socket of another tmux server, or its name as for -L.")
+    ] = "",
     no_panel: NoPanel = False,
     json: Json = False,
     go_on: Annotated[
@@ -51,13 +58,20 @@ def run(
     """Start a job at once. A file with no target opens the panel for marking."""
     from actors.supervisor.recorder import TraceOptions
     from engine.files.prompts import ReadOptions
-    from tools.run import job
+    from tools.run import job, panes
 
     if doubt and not go_on:
         raise typer.BadParameter("it needs --continue", param_hint="--doubt")
-    asked = job.RunOptions(not (no_panel or desktop), json, go_on, doubt, hotkey, TraceOptions(trace, trace_frames))
-    options = ReadOptions(encoding, split, column, sheet)
-    raise typer.Exit(job.run_jobs([(file, _load(file, options, rows)) for file in files], asked))
+    socket = str(Path(tmux_socket).expanduser().absolute()) if "/" in tmux_socket else tmux_socket
+    if tmux == "":
+        raise typer.Exit(panes.show(socket, json=json, has_job=bool(files)))
+    if not files:
+        raise typer.BadParameter("a job file or a prompt file is missing", param_hint="JOB...")
+    options, traces = ReadOptions(encoding, split, column, sheet), TraceOptions(trace, trace_frames)
+    jobs = [(file, panes.aimed(_load(file, options, rows), tmux, socket)) for file in files]
+    pane = f"{tmux} {socket}" if tmux else ""
+    asked = job.RunOptions(not (no_panel or desktop), json, go_on, doubt, hotkey, traces, pane)
+    raise typer.Exit(job.run_jobs(jobs, asked))
 
 
 def check(
@@ -86,6 +100,7 @@ def check(
         for option in options_of(message.details):
             print(f"      {printable(str(option))}")
     marks = job.target and (f"input {job.target.input}" if job.rule.finds_box else f"watched region {job.target.roi}")
+    marks = f"tmux pane {printable(job.pane)}" if job.pane else marks
     target = f"{marks}, rule {job.hold.rule}" if marks else "no target yet"
     print(f"{len(job.messages)} message{'s' * (len(job.messages) != 1)}, {target}")
     for _, setting in settings_of(job):

@@ -20,10 +20,10 @@ def attach(
 
 
 def status(json: Json = False, run: RunId = None, desktop: Desktop = None) -> None:
-    """Show the state of the live run."""
+    """Show the state of the live run, or of each if there are several."""
     from tools.run import live_commands
 
-    live_commands.act(lambda _: None, json, run)
+    live_commands.status(json, run)
 
 
 def pause(
@@ -45,11 +45,21 @@ def resume(json: Json = False, run: RunId = None, desktop: Desktop = None) -> No
     live_commands.resume(json, run)
 
 
-def stop(json: Json = False, run: RunId = None, desktop: Desktop = None) -> None:
+def stop(
+    every: Annotated[bool, typer.Option("--all", help="Stop every live run.")] = False,
+    json: Json = False,
+    run: RunId = None,
+    desktop: Desktop = None,
+) -> None:
     """Stop the live run, and agents' tools. Nothing is clicked or typed after this returns."""
     from tools.run import live_commands
 
-    live_commands.stop(json, run)
+    if every and run:
+        raise typer.BadParameter("it cannot go with --run", param_hint="--all")
+    if every:
+        live_commands.stop_all(json)
+    else:
+        live_commands.stop(json, run)
 
 
 def skip(json: Json = False, run: RunId = None, desktop: Desktop = None) -> None:

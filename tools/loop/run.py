@@ -21,7 +21,7 @@ from engine.loop.settings import Settings
 from engine.phrase import BadInput, say
 from ipc import discovery
 from tools.exit_codes import Exit, tell
-from tools.run.launch import launch
+from tools.run.launch import has_desktop, launch
 from tools.run.progress import follow
 from ui.panel.options import PanelOptions
 from ui.terminal.events import JsonEvents
@@ -67,18 +67,9 @@ def run_loop(project: Path, given: Mapping[str, object], hotkey: str, *, panel: 
         if settings.desktop_tools:
             stack.enter_context(discovery.claim_display(place))
             processes = ProcessSet(desktop.current().display_name(), (*AT_LAUNCH, agent))
-        elif _has_desktop():
+        elif has_desktop():
             processes = ProcessSet(place, (SAMPLER, HOTKEY, agent))
         else:
             processes, panel = ProcessSet(place, (agent,)), False
         options = PanelOptions(loop=True, compact=True) if panel else None
         return launch(hotkey, options, lambda bus: follow(bus, json=json, stay=panel), processes=processes)
-
-
-def _has_desktop() -> bool:
-    desktop.current().prepare_process()
-    try:
-        desktop.check()
-    except BadInput:
-        return False
-    return not desktop.current().missing_permissions()

@@ -12,7 +12,7 @@ from engine.protocol.commands import ControlAccepted, Rejected, Retargeted, Revi
 from engine.protocol.events import Add, Pause, PauseAfter, Resume, Retarget, SendAgain, Skip, Stop
 from ipc.bus.client import Client
 from ipc.bus.ui_client import UiClient
-from ipc.discovery import LOOP, find_run, live_runs
+from ipc.discovery import LOOP, TMUX, find_run, live_runs
 from ipc.messages.system import InputHalted, Mark, Marked, Ping, Pong
 from ipc.stop_latch import StopLatch
 
@@ -106,7 +106,7 @@ def unlatch_alone() -> bool:
 
 
 def _nobody_to_tell(display: str) -> bool:
-    return not any(each.display == display or each.display.startswith(LOOP) for each in live_runs())
+    return not any(each.display == display or each.display.startswith((LOOP, TMUX)) for each in live_runs())
 
 
 def _steer_loop(bus: UiClient, message: BusMessage, obeyed: Callable[[LoopStatus], bool]) -> None:

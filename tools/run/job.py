@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from msgspec import structs
 
+from actors.process_table import FOR_PANES, HOTKEY, ProcessSet
 from actors.supervisor.recorder import TraceOptions
 from engine.files.jobs import is_job_file
 from engine.job.model import Job
@@ -15,12 +16,13 @@ from engine.protocol.commands import Finished
 from engine.protocol.events import Choice, Start
 from engine.queue.outcomes import listed
 from engine.queue.progress import ProgressTracker
+from ipc.bus.routes import Role
 from ipc.job_checks import check_job
 from ipc.messages.system import Unfinished
 from ipc.trace import store
 from ipc.trace.writer import check_replaceable
 from tools.exit_codes import Exit, tell
-from tools.run.launch import launch
+from tools.run.launch import has_desktop, launch
 from tools.run.progress import PlannedJob, follow
 from ui.panel.options import PanelOptions
 from ui.terminal.events import JsonEvents
@@ -34,11 +36,14 @@ class RunOptions:
     doubt: Choice | None
     hotkey: str
     traces: TraceOptions
+    pane: str = ""
+    """The tmux pane that the command line names, with its socket."""
 
 
 def run_jobs(jobs: Sequence[tuple[Path, Job]], asked: RunOptions) -> Exit:
     """All are checked before the first starts."""
-    several = len(jobs) > 1
+    several, processes = len(jobs) > 1, _processes_for([job for _, job in jobs])
+    asked = replace(asked, panel=asked.panel and (processes is None or processes.has(Role.HOTKEY)))
     if asked.traces.copy:
         check_replaceable(asked.traces.copy)
     for file, job in jobs:
@@ -57,9 +62,10 @@ def run_jobs(jobs: Sequence[tuple[Path, Job]], asked: RunOptions) -> Exit:
     options = PanelOptions(
         job,
         bool(planned),
-        origin=store.origin_of(file),
+        origin=store.origin_of(file, asked.pane),
         offer=None if planned else offer,
-        prompts_only=not offer and not is_job_file(file),
+        prompts_only=not offer and not is_job_file(file) and not job.pane,
+        for_panes=processes is not None,
     )
     return launch(
         asked.hotkey,
@@ -67,12 +73,23 @@ def run_jobs(jobs: Sequence[tuple[Path, Job]], asked: RunOptions) -> Exit:
         lambda bus: follow(bus, *planned, json=asked.json, stay=asked.panel),
         asked.traces,
         starts=bool(planned),
+        processes=processes,
     )
+
+
+def _processes_for(jobs: Sequence[Job]) -> ProcessSet | None:
+    """None if they need the display. Raises BadInput for a pane that cannot be had."""
+    if not any(job.pane for job in jobs):
+        return None
+    from actors.tmux import server
+
+    places = [server.place_of(server.find_pane(job.target)) for job in jobs if job.target and job.pane]
+    return ProcessSet(places[0], (*FOR_PANES, *[HOTKEY] * has_desktop())) if len(places) == len(jobs) else None
 
 
 def _start_of(file: Path, job: Job, offer: Unfinished | None, asked: RunOptions, *, may_ask: bool) -> Start | None:
     """None if the panel has to ask something first."""
-    origin = store.origin_of(file)
+    origin = store.origin_of(file, asked.pane)
     if not (offer and (progress := offer.progress)):
         check_job(job, about=file)
         _mention_earlier_run(origin)
@@ -94,7 +111,7 @@ def _where_to_continue(jobs: Sequence[tuple[Path, Job]], asked: RunOptions) -> t
     """The place of the first job that has not reached its end. A run from before that of the job above is stale."""
     ended, troubles = 0.0, []
     for place, (file, job) in enumerate(jobs):
-        found = store.run_of(store.origin_of(file), store.content_of(job))
+        found = store.run_of(store.origin_of(file, asked.pane), store.content_of(job))
         if place and (found is None or found[0].stat().st_mtime < ended):
             return place, None
         if found is None:

@@ -83,6 +83,15 @@ def launch(
     return Exit.STOPPED if interrupted.is_set() else Exit.DONE
 
 
+def has_desktop() -> bool:
+    desktop.current().prepare_process()
+    try:
+        desktop.check()
+    except BadInput:
+        return False
+    return not desktop.current().missing_permissions()
+
+
 def _check_desktop(panel: PanelOptions | None) -> None:
     desktop.check()
     if missing := desktop.current().missing_permissions():

@@ -22,3 +22,5 @@ class PanelOptions:
     """The job is a prompt file's, and has no settings."""
     loop: bool = False
     """It is for a dev loop."""
+    for_panes: bool = False
+    """Its supervisor has no sampler, and serves only tmux panes."""

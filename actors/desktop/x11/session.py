@@ -6,6 +6,7 @@ Desktops offer different services, or none, so every call may go unanswered.
 import contextlib
 import html
 import math
+import os
 import time
 from typing import Any
 
@@ -94,6 +95,8 @@ class X11Session:
             if answer := system.call(_LOGIN, "Inhibit", "ssss", "idle:sleep", "holdcue", why, "block"):
                 self._held.callback(answer[0].close)
             system.close()
+        if not os.environ.get("DISPLAY"):  # A queue on a tmux pane needs none.
+            return
         display = self._display = self._display or self._held.enter_context(contextlib.closing(connect()))
         display.force_screen_saver(X.ScreenSaverReset)  # X's own screen saver and power saving
         display.sync()

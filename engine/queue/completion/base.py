@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from engine.job.window_references import WindowReferences
 from engine.protocol.commands import State
 from engine.queue.outgoing_text import OutgoingText
+from engine.queue.reply_reader import ReadsReplies, ReplyReader
 from engine.queue.run import Run
 from engine.queue.targets.base import InputTarget
 from engine.queue.transcript import Transcript
@@ -32,6 +33,9 @@ class CompletionRule(ABC):
     def state_before_idle(self) -> State:
         """What the run calls itself while it finds the window for a message."""
         return State.SENDING
+
+    def reply_reader(self) -> ReadsReplies:
+        return ReplyReader(self.run, self.guard, self.scans, self.transcript)
 
     def begin(self, *, pasted: bool) -> None:  # noqa: B027
         """At Start. A continuation's index is above 1, or its first message is `pasted` already."""

@@ -37,15 +37,19 @@ async def is_on_input_line(run: Run, transcript: Transcript, text: OutgoingText)
             index=run.index,
         )
     elif tail.draft:
-        reason = say(
-            "The input line holds other text beside message {index}, so Enter was not pressed. "
-            "Empty the line, and Resume pastes the message again.",
-            index=run.index,
-        )
+        reason = beside_draft(run)
     else:
         return tail.echo or not is_readable(text.text)
     await text.ask_before_sending(run, reason)
     raise NotPasted
+
+
+def beside_draft(run: Run) -> Phrase:
+    return say(
+        "The input line holds other text beside message {index}, so Enter was not pressed. "
+        "Empty the line, and Resume pastes the message again.",
+        index=run.index,
+    )
 
 
 def holds_a_draft() -> Phrase:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from actors.locator.limit_reset_time import seconds_until_reset
+from actors.limit_reset_time import seconds_until_reset
 from engine.geometry import Point, Rect
 from engine.locating.lines import in_rows, joined
 from engine.locating.matching import plain

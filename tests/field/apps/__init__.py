@@ -12,5 +12,5 @@ from tests.field.apps.vscode import vscode
 WEB_CHATS = {"open-webui": open_webui, "llama.cpp": llama_cpp, "chainlit": chainlit, "gradio": gradio}
 """These and VS Code also take `earlier`, the prompts and replies that the chat opens with."""
 TERMINAL_AGENTS = {"codex": codex, "opencode": opencode, "aider": aider}
-"""These also take `xterm=True`."""
+"""These also take `xterm=True`, or `tmux`, a server for them to run in with no display."""
 APPS = {**WEB_CHATS, **TERMINAL_AGENTS, "vscode": vscode}

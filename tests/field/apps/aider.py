@@ -9,7 +9,7 @@ from tests.field.terminal import terminal_agent
 from tests.support.programs import installed
 
 
-def aider(model, folder, dark=False, xterm=False):
+def aider(model, folder, dark=False, **where):
     # By default aider appends a reminder of its edit format to the user's own words.
     settings = [{"name": f"openai/{NAME}", "edit_format": "diff", "reminder": "sys"}]
     metadata = {f"openai/{NAME}": {"max_input_tokens": 100_000, "litellm_provider": "openai", "mode": "chat"}}
@@ -28,4 +28,4 @@ def aider(model, folder, dark=False, xterm=False):
         FILE,
     ]
     env = {"OPENAI_API_BASE": model.url, "OPENAI_API_KEY": "unused", "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
-    return terminal_agent(command, r"\n\r*(diff)?>", versions.from_pypi("aider-chat"), folder, dark, env, xterm)
+    return terminal_agent(command, r"\n\r*(diff)?>", versions.from_pypi("aider-chat"), folder, dark, env, **where)

@@ -25,9 +25,9 @@ trust_level = "trusted"
 """
 
 
-def codex(model, folder, dark=False, xterm=False):
+def codex(model, folder, dark=False, **where):
     program = installed("codex", "field/npm/node_modules/.bin/codex")
     write(folder / "home/.codex/config.toml", CONFIG.format(name=NAME, url=model.url, project=folder / "project"))
     env = {"PATH": f"{Path(program).parent}:/usr/bin:/bin"}
     ready = rf"{NAME}\s*default"  # The status line. The input box shows some seconds before it, a row lower.
-    return terminal_agent([program], ready, versions.from_npm("@openai/codex"), folder, dark, env, xterm)
+    return terminal_agent([program], ready, versions.from_npm("@openai/codex"), folder, dark, env, **where)

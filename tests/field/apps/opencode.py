@@ -9,7 +9,7 @@ from tests.field.terminal import terminal_agent
 from tests.support.programs import installed
 
 
-def opencode(model, folder, dark=False, xterm=False):
+def opencode(model, folder, dark=False, **where):
     program = installed("opencode", "field/npm/node_modules/.bin/opencode")
     provider = {
         "npm": "@ai-sdk/openai-compatible",
@@ -21,4 +21,4 @@ def opencode(model, folder, dark=False, xterm=False):
     config["permission"] = {"bash": "ask"}
     write(folder / "home/.config/opencode/opencode.json", json.dumps(config))
     env = {"OPENCODE_DISABLE_MODELS_FETCH": "1", "OPENCODE_DISABLE_LSP_DOWNLOAD": "1"}
-    return terminal_agent([program], NAME, versions.from_npm("opencode-ai"), folder, dark, env, xterm)
+    return terminal_agent([program], NAME, versions.from_npm("opencode-ai"), folder, dark, env, **where)

@@ -6,6 +6,12 @@ from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import available_timezones
 
+from msgspec import structs
+
+from engine.notices.limits_and_errors import Ending
+from engine.notices.model import Notice
+from engine.notices.rows import text_of
+
 _FURTHEST = timedelta(days=40)
 _JUST_PASSED = timedelta(hours=23, minutes=30)
 """A clock time that is this far ahead has gone by a moment ago."""
@@ -35,6 +41,14 @@ _ONLY_A_WORD = re.compile(
 )
 """dateparser would take "Get" for the time zone GET."""
 _ZONE = re.compile(r"\(?\s*([A-Z][a-z]+/[A-Za-z_ /]+?)\s*(?:\)|[.,]|$)")
+
+
+def timed(notice: Notice | None, ending: Ending | None) -> Notice | None:
+    if notice is None or ending is None or notice.kind not in ("limit", "error"):
+        return notice
+    text = text_of(ending.rows)
+    latest = text[max(text.rfind(ending.text), 0) :]
+    return structs.replace(notice, resets_in_s=seconds_until_reset(latest, datetime.now().astimezone()))
 
 
 def seconds_until_reset(text: str, now: datetime) -> float | None:

@@ -1,0 +1,1 @@
+"""Judging the text of a tmux pane."""

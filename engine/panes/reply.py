@@ -1,0 +1,135 @@
+"""The reply to a prompt, from a pane's rows: those of its scrollback, or the pages of a full-screen agent."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+
+from engine.locating.matching import letters, plain
+from engine.notices.model import PROMPT_CHARS
+from engine.notices.wordings import Wordings
+from engine.panes.input_line import above_input
+from engine.panes.screen import Screen, is_text
+from engine.replies.model import PageCopy
+
+MOST_CHARS = 1_000_000
+_EDGE_ROWS = 2
+"""An agent may pin its prompt over the first rows of a page, and a hint over the last."""
+_ONE_PLACE_ROWS = 3
+_SPEAKER = re.compile(r"\W*(\w[\w ]{0,14}[:>›»❯]\s)?")
+_BULLET = re.compile(r"\s*[•●⏺✦◆] ")
+_ITEM = re.compile(r"\s*([-*+•◦#>|\u2500-\u259f]|\d+[.)]? )")
+_CHINESE = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
+_SCROLL_BAR = re.compile(r"\s{2,}[│┃▐▕█▀▄]$")
+_MARGIN = 8
+
+
+class Pages:
+    """A transcript, put together from the bottom up."""
+
+    def __init__(self, screen: Screen) -> None:
+        self._page = self.rows = _transcript(screen)
+        self.is_sure = True
+        """Each page has fitted the next in just one way."""
+        self.is_at_top = False
+
+    @property
+    def is_one_page(self) -> bool:
+        return self.rows is self._page
+
+    def add_above(self, screen: Screen) -> None:
+        page, below = _transcript(screen), self._page
+        if page[:-_EDGE_ROWS] == below[:-_EDGE_ROWS]:
+            self.is_at_top = True
+            return
+        fits = sorted(_overlaps(page, below), reverse=True)
+        self.is_sure &= bool(fits) and not (len(fits) > 1 and fits[1][0] >= min(fits[0][0], _ONE_PLACE_ROWS))
+        _, above, joint = fits[0] if fits else (0, len(page), 0)
+        self._page, self.rows = page, page[:above] + self.rows[joint:]
+
+
+def reply_in(rows: list[str], prompt: str, lead: str, width: int, wordings: Wordings, *, first: int = 0) -> PageCopy:
+    """`rows` end above the input line, whose prompt is `lead`. An echo counts only from the row `first` on."""
+    shown = [each for each in _echoes(rows, prompt, lead, wordings) if each.start >= first]
+    # A reply may repeat the prompt, but not behind the input line's own sign.
+    signed = [each for each in shown if lead.strip() and rows[each.start].lstrip().startswith(lead.strip())]
+    answered = [each for each in shown if any(map(is_text, rows[each.stop :]))]
+    echo = next(reversed(signed or answered or shown), None)
+    text = _as_text(rows[echo.stop if echo else first :], width, wordings)
+    return PageCopy(0, text[-MOST_CHARS:], partial=echo is None or len(text) > MOST_CHARS)
+
+
+def _transcript(screen: Screen) -> list[str]:
+    return [_SCROLL_BAR.sub("", row) for row in above_input(screen.texts[: screen.cursor_row])]
+
+
+def _overlaps(page: list[str], below: list[str]) -> Iterator[tuple[int, int, int]]:
+    """For each way that they fit: how many rows of text agree, and the place of the first in each of the two."""
+    end = max((place + 1 for place, row in enumerate(page) if is_text(row)), default=0)
+    for shift in range(1, end):
+        pairs = list(enumerate(zip(page[shift:end], below, strict=False)))
+        same = [place for place, (older, newer) in pairs if older == newer and is_text(older)]
+        if same and all(older == newer for _, (older, newer) in pairs[_EDGE_ROWS:-_EDGE_ROWS]):
+            yield len(same), shift + same[0], same[0]
+
+
+def _echoes(rows: list[str], prompt: str, lead: str, wordings: Wordings) -> Iterator[range]:
+    """Of a long prompt, only the start and the end are known."""
+    is_long = len(prompt) > 2 * PROMPT_CHARS
+    key = letters if letters(prompt) else (lambda text: "".join(text.split()))
+    opening, closing = key(prompt[:PROMPT_CHARS] if is_long else prompt), key(prompt[-PROMPT_CHARS:])
+    for start, row in enumerate(rows):
+        unsigned = row.strip().removeprefix(lead.strip())
+        if unsigned != row.strip() and any(not unsigned[:at].strip() for at, _ in wordings.pasted.spans(unsigned)):
+            yield range(start, start + 1)
+            continue
+        starts = (key(unsigned), key(_SPEAKER.sub("", plain(row), count=1)))
+        if not (seen := next((each for each in starts if each and opening.startswith(each[: len(opening)])), "")):
+            continue
+        stop = start + 1
+        while stop < len(rows) and (opening.startswith(seen) or (is_long and seen.startswith(opening))):
+            if seen.endswith(closing) and len(seen) >= len(opening):
+                break
+            seen, stop = seen + key(rows[stop].strip().removeprefix(lead.strip())), stop + 1
+        if seen == opening or (is_long and seen.startswith(opening) and seen.endswith(closing)):
+            yield range(start, _past_marks(rows, stop, prompt))
+
+
+def _past_marks(rows: list[str], stop: int, prompt: str) -> int:
+    """The prompt's last lines may have no letters, as a closing fence has none."""
+    ending = "".join(re.split(r"[^\W_]", prompt[-200:])[-1].partition("\n")[2].split())
+    while ending and stop < len(rows) and not letters(rows[stop]) and set(rows[stop]) & set(ending):
+        stop += 1
+    return stop
+
+
+def _as_text(rows: list[str], width: int, wordings: Wordings) -> str:
+    rows = [row.rstrip() for row in rows]
+    while rows and not is_text(rows[0]) and len(rows[0].strip()) < 2:
+        rows.pop(0)
+    while rows and (len(rows[-1].strip()) < 2 and not is_text(rows[-1]) or _is_footer(rows, wordings)):  # noqa: RUF021
+        rows.pop()
+    rest = [row for row in rows[1:] if row]
+    if rows and (bullet := _BULLET.match(rows[0])) and all(row.startswith(" " * bullet.end()) for row in rest):
+        rows[0] = " " * bullet.end() + rows[0][bullet.end() :]
+    return textwrap.dedent("\n".join(_unwrapped(rows, width))).strip("\n")
+
+
+def _is_footer(rows: list[str], wordings: Wordings) -> bool:
+    return wordings.footer.is_in(plain(rows[-1])) and any(map(is_text, rows[:-1]))
+
+
+def _unwrapped(rows: list[str], width: int) -> Iterator[str]:
+    """A row goes on in the next if that one's first word would not have fitted."""
+    limit = max((cells for cells in map(cell_len, rows) if width - _MARGIN <= cells <= width), default=width)
+    line = ""
+    for row, following in zip(rows, [*rows[1:], ""], strict=True):
+        line = line + row.lstrip() if line else row
+        word = next(iter(following.split()), "")
+        word = word[0] if _CHINESE.match(word) else word
+        if row and word and limit - cell_len(word) <= cell_len(row) <= width and not _ITEM.match(following):
+            line += "" if _CHINESE.match(row[-1]) and _CHINESE.match(word) else " "
+        else:
+            yield line
+            line = ""
