@@ -20,6 +20,7 @@ from engine.protocol.commands import (
     Status,
 )
 from engine.protocol.events import Screens
+from engine.protocol.panes import PaneText
 from engine.takeover import Controls
 from ipc.messages.system import Log, Permissions, Picture, Ready, Snapshot, Unfinished
 from ipc.messages.tools import ToolsStatus
@@ -51,6 +52,8 @@ class RunState:
         self.loop = snapshot.loop
         self.controls = snapshot.controls
         self.replies = deque(snapshot.replies, REPLIES)
+        self.pane_text: PaneText | None = None
+        """Only a UI that asks for it has it."""
 
     @property
     def running(self) -> bool:
@@ -64,6 +67,11 @@ class RunState:
     @property
     def finds_box(self) -> bool:
         return self.started is not None and self.started.job.rule.finds_box
+
+    @property
+    def pane(self) -> str | None:
+        """The tmux pane of the run under way, or of the last one."""
+        return self.started.job.pane if self.started else None
 
     @property
     def looping(self) -> bool:
@@ -99,7 +107,7 @@ class RunState:
             case Screens():
                 self.screens = message
             case Started():
-                self.started, self.finished = message, None
+                self.started, self.finished, self.pane_text = message, None, None
                 self.pictures.clear()
                 self.samples.clear()
                 self.replies.clear()
@@ -114,6 +122,8 @@ class RunState:
                 self.started = structs.replace(self.started, job=message.applied_to(self.started.job))
             case Retargeted(target) if self.started:
                 self.started = structs.replace(self.started, job=structs.replace(self.started.job, target=target))
+            case PaneText():
+                self.pane_text = message
             case Unfinished():
                 self.unfinished = message
             case Finished():

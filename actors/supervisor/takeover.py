@@ -29,7 +29,7 @@ class TakeoverControl:
     def admit(self, envelope: Envelope) -> bool:
         match message := envelope.message:
             case TakeOver(client) if not self._has_input:
-                self._post(Failed(client, Code.UNAVAILABLE, say("This loop does not use the desktop.")))
+                self._post(Failed(client, Code.UNAVAILABLE, say("This run does not use the desktop.")))
             case RequestLease(id) if not self._state.automation_may_start:
                 self._post(Failed(id, Code.BUSY, self._busy()))
             case Start() | Resume() | Recheck() | Skip() | SendAgain() if not self._state.automation_may_start:

@@ -128,7 +128,8 @@ class PaneWatch:
         if self._ends_in_prompt and not self._takes_shell:
             return ""
         # A plain prompt is printed after the reply, even after one that was too quick to be seen.
-        if self.line == "ready" and input_line.is_last_line(screen) and (screen.cooked or said.has_read_anew):
+        is_back = self.known and self.line == "ready" and input_line.is_last_line(screen)
+        if is_back and (screen.cooked or said.has_read_anew):
             return "look"
         return self.activity.sign
 

@@ -55,8 +55,13 @@ COMPLETION_RULES = {
 }
 
 PANE_RULES = {
-    name: replace(COMPLETION_RULES[name], implementation="engine.queue.completion.pane:PaneRule", finds_box=False)
-    for name in ("auto", "settle")
+    name: replace(
+        COMPLETION_RULES[name], implementation="engine.queue.completion.pane:PaneRule", summary=summary, finds_box=False
+    )
+    for name, summary in (
+        ("auto", say("It sees by the pane's text when a reply has ended.")),
+        ("settle", say("Goes on when the pane has gone still.")),
+    )
 }
 """Those that serve a tmux pane."""
 

@@ -40,7 +40,7 @@ class Activity:
     def see(self, screen: Screen, now: float, *, busy: bool, absent: bool) -> None:
         before, self._rows = self._rows, [*screen.texts, screen.title]
         come, gone = (
-            {_words(row): row for row in set(these) - set(those) if _words(row) not in self._ignored}
+            {_key(row): row for row in set(these) - set(those) if _key(row) not in self._ignored}
             for these, those in ((self._rows, before), (before, self._rows))
         )
         has_moved = bool(come or gone) or self._heeded(before) != self._heeded(self._rows)
@@ -60,8 +60,8 @@ class Activity:
                 self.sign = ""
 
     def _heeded(self, rows: list[str]) -> list[str]:
-        return [row for row in rows if _words(row) not in self._ignored] if self._ignored else rows
+        return [row for row in rows if _key(row) not in self._ignored] if self._ignored else rows
 
 
-def _words(row: str) -> str:
+def _key(row: str) -> str:
     return letters(re.sub(r"\d", "", row))

@@ -80,19 +80,21 @@ def paste_in(screen: Screen, known: Screen | None, prompt: str, wordings: Wordin
     if spans := wordings.pasted.spans(lead):
         rest = lead[: spans[0][0]]
         rest = "" if letters(rest.removeprefix(own)) in letters(prompt) else rest
+        after = lead[max(end for _, end in spans) :]
+        rest += "" if letters(after) in letters(prompt) else after
     else:
         typed = _squeezed(lead)
         if not (shared := len(os.path.commonprefix([typed[::-1], _squeezed(prompt)[::-1]]))):  # noqa: RUF071
             return ""
         rest = typed[:-shared]
-        if shared < len(_squeezed(prompt)) and _words(rest) not in ("", _words(own)):
+        if shared < len(_squeezed(prompt)) and _key(rest) not in ("", _key(own)):
             return ""
     if known is None:
-        return "draft" if _words(re.sub(r".*\W", "", rest.rstrip())) else "seen"
+        return "draft" if _key(re.sub(r".*\W", "", rest.rstrip())) else "seen"
     # A placeholder goes when something is typed. A draft with the cursor before it stays.
     behind = known.trail.partition("  ")[0]
     stays = bool(letters(behind)) and screen.trail.startswith(behind)
-    return "draft" if stays or _words(rest) not in ("", _words(own)) else "seen"
+    return "draft" if stays or _key(rest) not in ("", _key(own)) else "seen"
 
 
 def above_input(rows: list[str]) -> list[str]:
@@ -120,5 +122,5 @@ def _squeezed(text: str) -> str:
     return re.sub(rf"[\s{FRAME}\u200b-\u200f\ufe0f]", "", plain(text))
 
 
-def _words(text: str) -> str:
+def _key(text: str) -> str:
     return letters(re.sub(r"\d", "", text))

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from itertools import pairwise
 
 from rich.cells import cell_len
 
@@ -124,7 +125,7 @@ def _unwrapped(rows: list[str], width: int) -> Iterator[str]:
     """A row goes on in the next if that one's first word would not have fitted."""
     limit = max((cells for cells in map(cell_len, rows) if width - _MARGIN <= cells <= width), default=width)
     line = ""
-    for row, following in zip(rows, [*rows[1:], ""], strict=True):
+    for row, following in pairwise([*rows, ""]):
         line = line + row.lstrip() if line else row
         word = next(iter(following.split()), "")
         word = word[0] if _CHINESE.match(word) else word

@@ -10,6 +10,8 @@ from engine.protocol.base import BusMessage
 from engine.protocol.commands import Gesture, Read
 from engine.replies.model import PageCopy
 
+MOST_TYPED_CHARS = 1000
+
 Trouble = Literal["", "gone", "dead", "changed", "shell", "mode", "input_off", "synchronized"]
 """Why nothing may be typed. `changed` is about its program, and `mode` is copy mode or the like."""
 LineState = Literal["ready", "draft", "absent"]
@@ -117,7 +119,7 @@ class TypeInPane(BusMessage, frozen=True, tag="type_in_pane"):
     mark: str
     """That of the text which they saw. If the pane reads otherwise by now, nothing is typed."""
     keys: tuple[str, ...] = ()
-    text: Annotated[str, Meta(max_length=100_000)] = ""
+    text: Annotated[str, Meta(max_length=MOST_TYPED_CHARS)] = ""
 
 
 class PaneText(BusMessage, frozen=True, tag="pane_text"):

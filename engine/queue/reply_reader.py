@@ -20,7 +20,8 @@ LARGE_PAGE_CHARS, HUGE_PAGE_CHARS = 1_000_000, 3_000_000
 """Of HTML. Copying all of a huge page takes longer than scrolling up to the prompt."""
 _ALL_LIMITS_S, _PART_LIMITS_S = (2.0, 30.0), (0.5, 2.0)
 """How long a copy is waited for, and how much longer if something seems to be selected."""
-_HOVER_S, _SCROLL_S, _FROZEN_S = 0.15, 0.2, 2.0
+_HOVER_S, _SCROLL_S, _LATE_SCROLL_S, _FROZEN_S = 0.15, 0.2, 1.0, 2.0
+_SLOW_COPY_S = 0.3
 _NOTCHES_UP = (0, 10, 40, 160, 640)
 _NOTCHES_DOWN = (5, 60, 5, 240, 5, 480, 5, 1500, 5)
 """The short ones show whether the end has been reached."""
@@ -40,7 +41,7 @@ class ReplyReader:
     def __init__(self, run: Run, guard: WindowGuard, scans: WindowScans, transcript: Transcript) -> None:
         self._run, self._guard, self._scans, self._transcript = run, guard, scans, transcript
         self._page_chars = 0
-        self._swallows_select_all = self._has_clicked = self._knows_page = False
+        self._swallows_select_all = self._has_clicked = self._knows_page = self._is_slow = False
         self._box_lets_go = False
         """Its focus ring was seen to go at our click. In the box, Up might bring back an earlier prompt."""
         self._harmless_x: list[int] = []
@@ -129,7 +130,9 @@ class ReplyReader:
     async def _copy_page(self, select: Selection, ending: str = "") -> PageCopy:
         """Nothing comes if nothing is selected. If the text is drawn selected, the page is only slow."""
         usual_s, longest_s = _PART_LIMITS_S if select == "to_start" else _ALL_LIMITS_S
+        began = self._run.clock
         copy = (await Act("read", CopyPage(self._prompt, select, usual_s, self._others, ending))).page or PageCopy()
+        self._is_slow = self._run.clock - began > _SLOW_COPY_S
         if copy.size or not (await self._much_has_moved() or (select == "all" and self._page_chars)):
             return copy
         again = CopyPage(self._prompt, "same", longest_s, self._others, ending)
@@ -172,10 +175,18 @@ class ReplyReader:
             await self._run.sleep(AFTER_CLICK_S)
 
     async def _scroll_to_end(self, margin: Rect) -> bool:
+        """A busy app draws a scroll late. Taking that for the end would cut the reply short, so it is tried twice."""
+        has_scrolled = False
         for notches in _NOTCHES_DOWN:
             await self._scroll(margin, -notches)
-            if not await self._much_has_moved():
+            has_moved = await self._much_has_moved()
+            if not has_moved and (has_scrolled or self._is_slow):
+                await self._scroll(margin, -notches)
+                await self._run.sleep(_LATE_SCROLL_S)
+                has_moved = await self._much_has_moved()
+            if not has_moved:
                 return True
+            has_scrolled = True
         return False
 
     async def _scroll(self, margin: Rect, notches: int) -> None:

@@ -12,7 +12,7 @@ from tests.support.accessible import accessibility_bus
 from tests.support.chat import Chat
 from tests.support.phone import chromium
 from tests.support.product import Product
-from tests.support.tmux import tmux  # noqa: F401
+from tests.support.tmux import pane_queue, tmux  # noqa: F401
 from tools.demo.browser import find_browser, open_page
 from tools.demo.chat import PracticeChat
 from tools.desktops.xvfb import virtual_display

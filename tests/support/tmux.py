@@ -125,3 +125,22 @@ def tmux(monkeypatch):
             for each in (*process.children(recursive=True), process):
                 with suppress(psutil.Error):
                     each.kill()
+
+
+@pytest.fixture
+def pane_queue(start, tmp_path):
+    def queue(pane, *messages, top="", tables="", options=()):
+        target = f'[target]\ntmux = "{pane.name}"\ntmux_socket = "{pane.server.socket}"'
+        listed = ", ".join(each if each.startswith("{") else json.dumps(each) for each in messages)
+        text = f"{top}\nmessages = [{listed}]\ntiming = {{ countdown_s = 0, cool_s = 0.2 }}\n{target}\n{tables}"
+        (job := tmp_path / f"job{pane.id}.toml").write_text(text)
+        return start("run", job, "--json", *options)
+
+    return queue
+
+
+def pause(product, words):
+    def found():
+        return [each for each in product.events if words in each.get("reason", "")]
+
+    return eventually(found, lambda: f"{words!r} in:\n{product.errors}")[0]

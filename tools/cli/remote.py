@@ -28,11 +28,16 @@ def remote(
     run: RunId = None,
     desktop: Desktop = None,
 ) -> None:
-    """Serve the phone page for the live run, and print its link."""
+    """Serve the phone page for the live runs, and print its link."""
     extras.require("remote")
-    from ipc.discovery import find_run
+    from ipc.discovery import find_run, runs_in_reach
     from tools.remote.server import Address, serve
 
     (address := Address(host, port, url, cert, key)).check()
-    place = (os.environ["DISPLAY"], desktop) if desktop else ((found := find_run(run)).display, found.desktop)
-    serve(*place, address, "view" if view_only else "control")
+    if desktop:
+        first, others = (os.environ["DISPLAY"], desktop), []
+    else:
+        runs = (not run and runs_in_reach()) or [find_run(run)]
+        first, *others = [(each.display, each.desktop) for each in sorted(runs, key=lambda each: bool(each.desktop))]
+    is_one = bool(run or (first[1] and not others))
+    serve(*first, address, "view" if view_only else "control", others=None if is_one else others)

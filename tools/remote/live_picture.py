@@ -1,10 +1,11 @@
-"""Keeping the page's Live picture current while the run takes no samples, as in a pause."""
+"""Keeping the page's Live picture current while the run takes no samples, as in a pause, or a pane's text."""
 
 import secrets
 import time
 
 from engine.geometry import Rect
 from engine.pixels.scoring import thumbnail
+from engine.protocol.panes import ShowPane
 from ipc.bus.ui_client import UiClient
 from ipc.messages.pixels import view_of
 from ipc.messages.system import Envelope, Picture, Screenshot, Shot
@@ -25,9 +26,14 @@ class LivePicture:
                 self._bus.run_state.apply(Picture("live", *thumbnail(view_of(envelope).image)))
 
     def refresh(self) -> None:
-        if time.monotonic() >= self._due and (region := _watched(self._bus.run_state)):
-            self._due = time.monotonic() + _EVERY_S
+        run_state = self._bus.run_state
+        if time.monotonic() < self._due:
+            return
+        if run_state.pane and run_state.running:
+            self._bus.send(ShowPane(self._id))
+        elif region := _watched(run_state):
             self._bus.send(Screenshot(self._id, region, bare=True))
+        self._due = time.monotonic() + _EVERY_S
 
 
 def _watched(run_state: RunState) -> Rect | None:

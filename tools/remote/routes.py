@@ -18,16 +18,16 @@ from starlette.staticfiles import StaticFiles
 
 from engine.errors import Code, Failure
 from engine.job.model import require_messages
+from engine.keys import parse_chord
 from engine.phrase import BadInput, Problem, say
 from engine.protocol.events import SendAgain, Skip
 from ipc.bus.ui_client import UiClient
+from ipc.discovery import TMUX
 from tools.remote.access import Access
+from tools.remote.places import Place, Places
 from tools.remote.request_checks import refusal
-from tools.remote.run_follower import RunFollower
 from tools.remote.streaming import Stream
-from tools.remote.takeover_lease import TakeoverLease
 from tools.run import control
-from tools.toolkit.autostart import SupervisorFinder
 from tools.toolkit.client import ToolClient
 from ui.i18n import Translator
 from ui.phone import view
@@ -48,10 +48,9 @@ _CONTROLS: dict[str, Callable[[UiClient], None]] = {
 
 
 class Site:
-    def __init__(self, access: Access, follower: RunFollower, host: SupervisorFinder, *, joins: bool) -> None:
+    def __init__(self, access: Access, places: Places, *, joins: bool) -> None:
         """A stream `joins` if it is to keep a holdcue alive for its own sake."""
-        self._access, self._follower, self._host, self._joins = access, follower, host, joins
-        self._lease = TakeoverLease(lambda: ToolClient(host))
+        self._access, self._places, self._joins = access, places, joins
         self._streams: dict[str, Stream] = {}
         self._begun: deque[tuple[str, str]] = deque(maxlen=_MOST_KEYS)
         self.closing = False
@@ -68,38 +67,50 @@ class Site:
         return Starlette(routes=routes, exception_handlers={Problem: _explain})
 
     def on_tick(self) -> None:
-        self._lease.on_tick()
+        self._places.on_tick()
+        for place in self._places.all.values():
+            (place.lease.close if self.closing else place.lease.on_tick)()
         for id, stream in list(self._streams.items()):
             if self.closing or time.monotonic() - stream.asked > _UNWATCHED_S:
                 self._streams.pop(id, stream).close()
-        if self.closing:
-            self._lease.close()
 
     async def _state(self, request: Request) -> Response:
         held, words, until = request.scope["pass"], _words(request), time.monotonic() + QUIET_S
-        self._lease.renew(held.id)
+        place = self._places.named(request.query_params.get("place"))
+        place.lease.renew(held.id)
         if since := _number(request, "since"):
             await anyio.sleep(_NEWS_EVERY_S)
-        while self._follower.version == since and time.monotonic() < until and not self.closing:
+        while place.follower.version == since and time.monotonic() < until and not self.closing:
             await anyio.sleep(_NEWS_EVERY_S / 4)
         had = view.AlreadySent(
             _number(request, "log"), *(request.query_params.get(key, "") for key in ("pictures", "reply"))
         )
         state = await run_in_threadpool(
-            self._follower.look, lambda run_state, live: view.state(run_state, live, words, had, alone=self._joins)
+            place.follower.look, lambda run_state, live: view.state(run_state, live, words, had, alone=self._joins)
         )
-        return JSONResponse(state | {"right": held.right, "mine": self._lease.holder == held.id, "watch": self._joins})
+        state |= {"runs": await run_in_threadpool(self._summaries, place, words)}
+        return JSONResponse(state | {"right": held.right, "mine": place.lease.holder == held.id, "watch": self._joins})
+
+    def _summaries(self, shown: Place, words: Translator) -> list[dict[str, object]]:
+        return [
+            place.follower.look(functools.partial(view.summary, place.name, words), closely=False)
+            | {"place": key, "shown": place is shown}
+            for key, place in self._places.all.items()
+        ]
 
     async def _stream(self, request: Request) -> Response:
-        id = f"{request.scope['pass'].id} {request.query_params.get('viewer', '')[:32]}"
+        place = self._places.named(request.query_params.get("place"))
+        id = f"{request.scope['pass'].id} {request.query_params.get('viewer', '')[:32]} {place.name}"
         if request.query_params.get("view") == "off":
             if ended := self._streams.pop(id, None):
                 await run_in_threadpool(ended.close)
             return Response(None, 204)
+        if place.name.startswith(TMUX):
+            return refusal(409, "A tmux pane has no picture. Its text comes with the state.")
         if id not in self._streams and len(self._streams) >= MOST_VIEWERS:
             return refusal(503, f"{MOST_VIEWERS} viewers are watching already.")
         stream = self._streams.get(id) or self._streams.setdefault(
-            id, Stream(ToolClient(self._host, joins=self._joins))
+            id, Stream(ToolClient(place.host, joins=self._joins))
         )
         frame = await run_in_threadpool(
             stream.frame, request.query_params.get("view", "window"), _number(request, "have")
@@ -118,32 +129,43 @@ class Site:
             if not held.is_link:
                 return refusal(403, "Only a link pairs.")
             return JSONResponse({"ok": True, "token": self._access.pair(held), "right": held.right})
+        place, answer = self._places.named(request.query_params.get("place")), dict[str, object](ok=True)
         acts: dict[str, Callable[[], None]] = {
-            "add": lambda: self._steer(lambda bus: control.add(bus, _text(body)), body),
-            "takeover": lambda: self._lease.take(held.id, _name(body)),
-            "handback": lambda: self._lease.hand_back(held.id),
-            "input": lambda: self._lease.operate(held.id, body),
+            "add": lambda: _steer(place, lambda bus: control.add(bus, _text(body)), body),
+            "pane": lambda: _steer(place, lambda bus: answer.update(pane=_type_in_pane(bus, body)), body),
+            "takeover": lambda: place.lease.take(held.id, _name(body)),
+            "handback": lambda: place.lease.hand_back(held.id),
+            "input": lambda: place.lease.operate(held.id, body),
         }
         if action not in acts and action not in _CONTROLS:
             return refusal(404, "There is no such route.")
-        self._lease.renew(held.id)
+        place.lease.renew(held.id)
         if (once := (held.id, request.headers.get("idempotency-key", "")[:64])) not in self._begun:
             self._begun.extend([once] if once[1] else [])
             try:
-                await run_in_threadpool(acts.get(action) or (lambda: self._steer(_CONTROLS[action], body)))
+                await run_in_threadpool(acts.get(action) or (lambda: _steer(place, _CONTROLS[action], body)))
             except Problem:
                 self._begun = deque((each for each in self._begun if each != once), _MOST_KEYS)
                 raise
-        return JSONResponse({"ok": True})
+        return JSONResponse(answer)
 
-    def _steer(self, act: Callable[[UiClient], None], body: dict[str, Any]) -> None:
-        """A request may name the run and the message that it was meant for, in case it comes late."""
-        with control.joined(self._follower.find().run) as bus:
-            if body.get("run", bus.run_state.run) != bus.run_state.run:
-                raise Problem(say("That was meant for a run that has ended, so nothing was done."))
-            if body.get("index", index := bus.run_state.status.index) != index:
-                raise Problem(say("The run has moved on to message {index}, so nothing was done.", index=index))
-            act(bus)
+
+def _steer(place: Place, act: Callable[[UiClient], None], body: dict[str, Any]) -> None:
+    """A request may name the run and the message that it was meant for, in case it comes late."""
+    with control.joined(place.follower.find().run) as bus:
+        if body.get("run", bus.run_state.run) != bus.run_state.run:
+            raise Problem(say("That was meant for a run that has ended, so nothing was done."))
+        if body.get("index", index := bus.run_state.status.index) != index:
+            raise Problem(say("The run has moved on to message {index}, so nothing was done.", index=index))
+        act(bus)
+
+
+def _type_in_pane(bus: UiClient, body: dict[str, Any]) -> dict[str, str] | None:
+    mark, keys = body.get("mark"), body.get("keys")
+    if not isinstance(mark, str) or isinstance(keys, str) == ("text" in body):
+        raise BadInput(say("Give the pane's mark, and either keys or text."))
+    chord, text = (parse_chord(keys), "") if isinstance(keys, str) else ((), _text(body))
+    return view.pane_json(control.type_in_pane(bus, mark[:16], chord, text))
 
 
 def _icon(side: int, _: Request) -> Response:

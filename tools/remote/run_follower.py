@@ -1,4 +1,4 @@
-"""Following a display's holdcue, from one run to the next."""
+"""Following the holdcue of a display or a pane, from one run to the next."""
 
 import contextlib
 import threading
@@ -32,10 +32,12 @@ class RunFollower:
             return found
         raise Failure(Code.UNAVAILABLE, say("holdcue is not running."))
 
-    def look(self, describe: Callable[[RunState, bool], dict[str, object]]) -> dict[str, object]:
-        """`describe` is told whether the state is of a holdcue that answers."""
+    def look(
+        self, describe: Callable[[RunState, bool], dict[str, object]], *, closely: bool = True
+    ) -> dict[str, object]:
+        """`describe` is told whether the state is of a holdcue that answers. `closely` keeps its picture fresh."""
         with self._lock:
-            self._watched_until = time.monotonic() + _UNWATCHED_S
+            self._watched_until = time.monotonic() + _UNWATCHED_S if closely else self._watched_until
             return describe(self._run_state, self._live) | {"version": self.version}
 
     def _follow(self) -> None:

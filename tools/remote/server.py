@@ -20,9 +20,9 @@ from engine.phrase import BadInput, say
 from tools.desktops import records
 from tools.exit_codes import tell
 from tools.remote.access import LINK_S, Access, Right
+from tools.remote.places import Places
 from tools.remote.request_checks import RequestChecks
 from tools.remote.routes import Site
-from tools.remote.run_follower import RunFollower
 from tools.signals import on_signals
 from tools.toolkit.autostart import SupervisorFinder
 
@@ -69,15 +69,26 @@ class Address:
         return [each.removesuffix(":443" if each.startswith("https") else ":80") for each in every]
 
 
-def serve(display: str, desktop: str, address: Address, right: Right, own: SupervisorFinder | None = None) -> None:
-    """With a host of its `own`, it starts a holdcue on the display whenever there is none. It ends with its desktop."""
+def serve(
+    display: str,
+    desktop: str,
+    address: Address,
+    right: Right,
+    own: SupervisorFinder | None = None,
+    others: list[tuple[str, str]] | None = None,
+) -> None:
+    """With a host of its `own`, it starts a holdcue on the display whenever there is none. It ends with its desktop.
+
+    With a list of `others`, it serves those too, and every run that starts later.
+    """
     try:
         family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
         listener = socket.create_server((address.host, address.port), family=family)
     except OSError as error:
         raise BadInput(say("It cannot listen there: {reason}. Try another --port.", reason=reason_of(error))) from None
-    access, follower, origins = Access(), RunFollower(display, desktop), address.origins(listener.getsockname()[1])
-    site = Site(access, follower, own or follower, joins=own is not None)
+    access, origins = Access(), address.origins(listener.getsockname()[1])
+    places = Places([(display, desktop), *(others or ())], own, open_ended=others is not None)
+    site = Site(access, places, joins=own is not None)
     config = uvicorn.Config(
         RequestChecks(site.app(), access, origins),
         log_level="error",
@@ -98,7 +109,7 @@ def serve(display: str, desktop: str, address: Address, right: Right, own: Super
         thread.start()
         _show_links(access, origins[0], right)
         threading.Thread(target=_renew_on_enter, args=(access, origins[0], right), daemon=True).start()
-        while thread.is_alive() and not over.is_set() and (not desktop or records.is_alive(desktop)):
+        while thread.is_alive() and not over.is_set() and (others or not desktop or records.is_alive(desktop)):
             time.sleep(_TEND_EVERY_S)
             site.on_tick()
         site.closing = server.should_exit = True

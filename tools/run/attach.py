@@ -7,7 +7,7 @@ import sys
 from engine.phrase import BadInput, say
 from ipc.bus.client import Client
 from ipc.bus.ui_client import UiClient
-from ipc.discovery import find_run, live_runs
+from ipc.discovery import TMUX, find_run, live_runs
 from tools.run import control
 
 
@@ -27,8 +27,9 @@ def attach_panel(run: str | None) -> None:
         bus = UiClient(client, pictures=True)
         bus.until(lambda _: bus.current)
         if bus.run_state.screens is None:
-            raise BadInput(say("That loop was started with no display, so use `holdcue attach --text`."))
-        app.show(bus, PanelOptions(attached=True), lambda: connection not in live_runs())
+            raise BadInput(say("That run was started with no display, so use `holdcue attach --text`."))
+        options = PanelOptions(attached=True, for_panes=connection.display.startswith(TMUX))
+        app.show(bus, options, lambda: connection not in live_runs())
 
 
 def attach_text(run: str | None) -> None:

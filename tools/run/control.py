@@ -9,9 +9,10 @@ from engine.loop.messages import MAX_CORRECTION_CHARS, Correct, LoopStatus
 from engine.phrase import BadInput, Problem, say
 from engine.protocol.base import BusMessage
 from engine.protocol.commands import ControlAccepted, Rejected, Retargeted, Revised, State, Status
-from engine.protocol.events import Add, Pause, PauseAfter, Resume, Retarget, SendAgain, Skip, Stop
+from engine.protocol.events import Add, Failed, Pause, PauseAfter, Resume, Retarget, SendAgain, Skip, Stop
+from engine.protocol.panes import MOST_TYPED_CHARS, PaneText, TypeInPane
 from ipc.bus.client import Client
-from ipc.bus.ui_client import UiClient
+from ipc.bus.ui_client import UiClient, new_id
 from ipc.discovery import LOOP, TMUX, find_run, live_runs
 from ipc.messages.system import InputHalted, Mark, Marked, Ping, Pong
 from ipc.stop_latch import StopLatch
@@ -85,6 +86,20 @@ def point_again(bus: UiClient, language: str) -> None:
     bus.send(Retarget(marked.target))
     if isinstance(answer := bus.until(lambda each: isinstance(each, Retargeted | Rejected)).message, Rejected):
         raise Problem(answer.reason)
+
+
+def type_in_pane(bus: UiClient, mark: str, keys: tuple[str, ...], text: str) -> PaneText:
+    """For a person, in a pause. Returns what the pane then shows."""
+    if not bus.run_state.pane:
+        raise Problem(say("This run is not on a tmux pane."))
+    if len(text) > MOST_TYPED_CHARS:
+        raise BadInput(say("The text is over the limit of {limit} characters.", limit=MOST_TYPED_CHARS))
+    bus.send(TypeInPane(id := new_id(), mark, keys, text))
+    answer = bus.until(lambda message: isinstance(message, PaneText | Failed) and message.id == id).message
+    if isinstance(answer, Failed):
+        raise Problem(answer.reason)
+    assert isinstance(answer, PaneText)
+    return answer
 
 
 def latch_alone() -> bool:

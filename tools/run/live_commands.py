@@ -83,8 +83,7 @@ def _act_on_each(action: Callable[[UiClient], None], json: bool, runs: list[Conn
 
 
 def _target(run: Connection, run_state: RunState) -> str:
-    is_pane = run_state.started and run_state.started.job.pane and run_state.status.window
-    return f"tmux {run_state.status.window}" if is_pane else described(run)
+    return f"tmux {run_state.status.window or run_state.pane}" if run_state.pane else described(run)
 
 
 def _fields(run_state: RunState) -> dict[str, object]:

@@ -16,6 +16,7 @@ from ui.panel.pages.file import FilePage
 from ui.panel.pages.interruptions import InterruptionsPage
 from ui.panel.pages.loop import LoopPage
 from ui.panel.pages.message import MessagePage
+from ui.panel.pages.panes import PanesPage
 from ui.panel.pages.queue import draw_queue
 from ui.panel.pages.replies import RepliesPage
 from ui.panel.pages.running import RunningPage
@@ -39,7 +40,7 @@ from ui.widgets.theme import Theme
 class Panel:
     def __init__(self, bus: UiClient, model: Model, options: PanelOptions) -> None:
         self._bus, self._model, self._options = bus, model, options
-        self._window = PanelWindow(bus, options.attached)
+        self._window = PanelWindow(bus, options.attached, can_measure=not options.for_panes)
         self._external_editor = ExternalEditor()
         self._arrange()
         self._build()
@@ -57,6 +58,7 @@ class Panel:
         self._rule = ScreenRulePage(canvas, self._model)
         self._batch, self._sheet = BatchPage(canvas, self._model), SheetPage(canvas, self._model)
         self._message, self._replies = MessagePage(canvas, self._model), RepliesPage(canvas, self._model)
+        self._panes = PanesPage(canvas, self._model)
         self._log = LogView(canvas)
         self._running = RunningPage(canvas, self._model, self._log)
         self._loop = LoopPage(canvas, self._model, self._log)
@@ -103,7 +105,9 @@ class Panel:
                 self._window.compact(None, 0)
             case Page.RUNNING:
                 job = model.run_state.started.job if model.run_state.started else given
-                if job and job.target and job.rule.finds_box:
+                if job and job.pane:
+                    self._window.in_corner(model.runs_seen, tall=model.queue.open)
+                elif job and job.target and job.rule.finds_box:
                     self._window.beside_box(job.target, model.runs_seen, tall=model.queue.open)
                 else:
                     self._window.compact(job.target if job else None, model.runs_seen)
@@ -130,6 +134,8 @@ class Panel:
                 self._message.draw(width, height)
             case Page.REPLIES:
                 self._replies.draw(width, height)
+            case Page.PANES:
+                self._panes.draw(width, height)
             case Page.RUNNING if model.queue.open and model.queue.entries:
                 draw_queue(self._canvas, model, self._messages, model.queue.entries)
             case Page.RUNNING:

@@ -24,12 +24,12 @@ _ASKS = 20
 
 
 class PanelWindow:
-    def __init__(self, bus: UiClient, attached: bool) -> None:
+    def __init__(self, bus: UiClient, attached: bool, *, can_measure: bool = True) -> None:
         self._bus, self._attached = bus, attached
         self.viewport = open_viewport(PANEL_TITLE, always_on_top=True, clear_color=PAGE)
         self.scale = 1.0
         """That of the monitor that it is on, or less if the panel would not fit there."""
-        self.measured = False
+        self.measured = not can_measure
         """Whether the title bar and borders are known, or asking for them has been given up."""
         self._elders = 0
         """How many panels were there first, and have the better places."""
@@ -118,6 +118,12 @@ class PanelWindow:
         if self._rearrange("beside", run, self._border, self._elders, scale, tall, window, self._covered, terminal):
             height = compact_layout.HEIGHT if tall else compact_layout.AUTO_HEIGHT
             self._snap(monitor, height, places_to_clear(window, box, target.input, terminal=terminal), [], told=False)
+
+    def in_corner(self, run: object, *, tall: bool) -> None:
+        """For a run that needs nothing on the screen."""
+        monitor = self._monitor_for(None)
+        if self._rearrange("corner", run, self._border, self._elders, self._fitting_scale(monitor), tall):
+            self._snap(monitor, compact_layout.HEIGHT if tall else compact_layout.AUTO_HEIGHT, [[]], [], told=False)
 
     def _monitor_for(self, target: Target | None) -> Monitor:
         fallback = target.input if target else Point(0, 0)

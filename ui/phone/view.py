@@ -11,6 +11,7 @@ import msgspec
 from PIL import Image, ImageDraw
 
 from engine.protocol.commands import State
+from engine.protocol.panes import PaneText
 from engine.queue.outcomes import listed
 from ipc.json_fields import troubles_json
 from ipc.messages.system import Picture
@@ -62,6 +63,7 @@ def state(run_state: RunState, live: bool, words: Translator, had: AlreadySent, 
         "resumes_in_s": max(status.resumes_at - time.time(), 0) if live and status.resumes_at else None,
         "holder": run_state.controls.who if taken else None,
         "repeats": msgspec.to_builtins(loop.repeats) if loop else [],
+        "pane": pane_json(run_state.pane_text or PaneText(0, "", "")) if run_state.pane else None,
         "marks": marks,
         "pictures": {
             slot: _url(run_state.pictures[slot]) for slot, mark in marks.items() if f"{slot}{mark}" not in had.pictures
@@ -77,6 +79,25 @@ def state(run_state: RunState, live: bool, words: Translator, had: AlreadySent, 
             for each in lines
         ],
     }
+
+
+def summary(place: str, words: Translator, run_state: RunState, live: bool) -> dict[str, object]:
+    """For the list of runs. A wait that ends by itself needs nobody."""
+    loop, status = run_state.loop, run_state.status
+    headline, tone = _headline(run_state, live, words)
+    is_held = loop.paused if loop else status.state is State.PAUSED and not status.resumes_at
+    return {
+        "run": run_state.run,
+        "name": run_state.pane or (words("Screen") if not place.partition(":")[0] else place),
+        "headline": headline,
+        "tone": tone,
+        "progress": f"{status.index}/{status.total}" * bool(status.total),
+        "needs_person": live and is_held,
+    }
+
+
+def pane_json(shown: PaneText) -> dict[str, str]:
+    return {"text": shown.text, "mark": shown.mark}
 
 
 def _new_replies(run_state: RunState, had: str, words: Translator) -> list[dict[str, object]]:
@@ -181,4 +202,7 @@ def labels(words: Translator) -> dict[str, str]:
         "holder": words("{who} has the controls. Pause or Stop takes them away."),
         "yours": words("You have the controls. Tap the picture to click, and hold for a right click."),
         "phone": words("A phone"),
+        "needsYou": words("Needs you"),
+        "paneTyping": words("Text for the pane"),
+        "pauseToType": words("You can type here while the run is paused."),
     }

@@ -49,6 +49,7 @@ class RunningPage:
         (self._draw_controls if run_state.running else self._draw_ways_on)(y)
         self._draw_extras(y + 41)
         paused = run_state.status.state is State.PAUSED and run_state.controls.holder == "automation"
+        paused &= not run_state.pane  # There is no box to point at.
         room = (EDGE, y + 72, INNER, AUTO_HEIGHT - y - 72 - (42 if paused else 31))
         if "now" in run_state.pictures and "then" in run_state.pictures:
             self._comparison.draw(room, run_state.pictures, (words("Expected"), words("Seen")))

@@ -1,5 +1,6 @@
 """The panel before a run: messages, target, timing, Start."""
 
+import sys
 from collections.abc import Callable
 
 from engine.geometry import Point
@@ -89,9 +90,16 @@ class SetupPage:
 
     def _draw_target(self, inner: float, y: float) -> None:
         canvas, model, words = self._canvas, self._model, self._model.words
-        self._heading("target", y, 3, words("Target"), model.form.target is not None)
+        end = self._heading("target", y, 3, words("Target"), model.form.target is not None)
         card = canvas.pane("target", "main", (_EDGE, y + 28, inner, 66))
-        if model.form.target:
+        is_pane = bool(model.form.settings.pane) or not model.can_mark
+        if is_pane and model.form.target:
+            title, label = words("The tmux pane {name}", name=model.form.settings.pane or ""), words("Mark a window")
+            detail = words("It needs neither the mouse nor the screen.")
+        elif is_pane:
+            title, label = words("Not chosen yet"), words("Mark a window")
+            detail = words("Choose the tmux pane that your agent runs in.")
+        elif model.form.target:
             window, detail, label = model.form.target.window, self._describe(model.form.target), words("Mark again")
             title = words('Marked on "{title}"', title=window.title) if window else words("Marked")
             paste = words(
@@ -110,6 +118,9 @@ class SetupPage:
             detail = words("Point out the input box, the send button and the region to watch.")
             detail = words("Click once in the input box of a chat or a terminal.") if model.form.finds_box else detail
         width = canvas.button_width(label) + 6
+        self._draw_way_to_panes(end + 10, y - 2)
+        if not model.can_mark:
+            label = words("Choose")
         canvas.text(
             "target.state",
             card,
@@ -123,7 +134,14 @@ class SetupPage:
         )
         ready, box = model.run_state.ready is not None, (inner - width - 14, 16, width, 34)
         if canvas.button("mark", card, box, label, style="plain" if model.form.target else "primary", enabled=ready):
-            model.mark()
+            model.mark() if model.can_mark else model.show(Page.PANES)
+
+    def _draw_way_to_panes(self, x: float, y: float) -> None:
+        """Windows has tmux only inside WSL."""
+        label = self._model.words("A tmux pane") + "..."
+        box = (x, y, self._canvas.button_width(label, "small"), 26)
+        if sys.platform != "win32" and self._canvas.button("panes", "main", box, label, style="quiet", size="small"):
+            self._model.show(Page.PANES)
 
     def _describe(self, target: Target) -> str:
         if self._model.form.finds_box or target.roi is None:
@@ -148,6 +166,8 @@ class SetupPage:
                 "Start when no reply is coming and the box is empty. During a run, keep the window in sight: "
                 "you may move or resize it."
             )
+        if model.form.settings.pane:
+            notice = words("Start when the agent's input line is empty. The run waits whenever you type in that pane.")
         canvas.text("notice", "main", _EDGE, y, notice, colour=FAINT, size="small", wrap=inner)
         obstacle = model.obstacle
         if canvas.button(

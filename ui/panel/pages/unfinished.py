@@ -40,7 +40,9 @@ def draw_unfinished(canvas: Canvas, model: Model, progress: Progress, sent: int)
             f"go.{choice or 'on'}", "main", box, label, style="plain" if choice else "primary", enabled=ready
         ):
             model.go_on(choice)
-    line = words.of(model.trouble) if model.trouble else words("You confirm the marks, and then the countdown starts.")
+    line = words("You confirm the marks, and then the countdown starts.")
+    line = words("It goes on in the tmux pane {name}.", name=progress.job.pane) if progress.job.pane else line
+    line = words.of(model.trouble) if model.trouble else line
     canvas.text(
         "unfinished.why",
         "main",

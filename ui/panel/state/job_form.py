@@ -4,11 +4,13 @@ import msgspec
 from msgspec import structs
 
 from engine.geometry import Point
+from engine.job.completion_rules import PANE_RULES
 from engine.job.message import Message
-from engine.job.model import Hold, Job, Timing, sendable
+from engine.job.model import Hold, Job, Timing, on_pane, sendable
 from engine.job.reference_images import ReferenceImages
 from engine.job.target import Target
 from engine.phrase import BadInput, say
+from engine.protocol.panes import Pane
 from ui.panel.options import PanelOptions
 from ui.panel.state.entries import Entries
 
@@ -34,12 +36,15 @@ class JobForm:
 
     @property
     def finds_box(self) -> bool:
-        return self.settings.rule.finds_box
+        """Of a window that is marked next."""
+        return self.settings.rule.finds_box or (bool(self.settings.pane) and self.settings.hold.rule == "auto")
 
     @property
     def last_marks(self) -> Target | None:
         """If they would serve the chosen rule."""
         marks = self.settings.target
+        if marks and marks.tmux:
+            return marks if self.settings.hold.rule in PANE_RULES else None
         return marks if marks and (marks.roi or self.finds_box) else None
 
     @property
@@ -74,6 +79,11 @@ class JobForm:
 
     def choose_rule(self, rule: str) -> None:
         self.settings = self.settings.with_hold(rule=rule)
+
+    def choose_pane(self, pane: Pane) -> None:
+        self.settings = on_pane(self.settings, pane.name)
+        self.settings = self.settings if self.last_marks else self.settings.with_hold(rule="auto")
+        self.marks_confirmed = True
 
     def next_paste_chord(self) -> None:
         if marks := self.settings.target:

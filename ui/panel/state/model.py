@@ -2,6 +2,8 @@
 
 from enum import Enum, auto
 
+from msgspec import structs
+
 from engine.job.model import Job, ready_to_send
 from engine.job.reference_images import ReferenceImages
 from engine.job.target import Target, check_target
@@ -18,6 +20,7 @@ from engine.protocol.commands import (
     Status,
 )
 from engine.protocol.events import Calibrate, Choice, Pause, Retarget, SetThreshold, Start
+from engine.protocol.panes import PaneList
 from ipc.bus.ui_client import UiClient, new_id, no_answer
 from ipc.messages.pixels import view_of
 from ipc.messages.system import Envelope, Mark, Marked, OverlayShown, Screenshot, Shot, Snapshot
@@ -52,6 +55,7 @@ class Page(Enum):
     SHEET = auto()
     MESSAGE = auto()
     REPLIES = auto()
+    PANES = auto()
 
 
 ROOMY_PAGES = (
@@ -64,6 +68,7 @@ ROOMY_PAGES = (
     Page.SHEET,
     Page.MESSAGE,
     Page.REPLIES,
+    Page.PANES,
 )
 
 
@@ -87,6 +92,8 @@ class Model:
         self.last_call = ""
         self.rule_form = ScreenRuleForm(0)
         self.sheet: SheetForm | None = None
+        self.panes: PaneList | None = None
+        self.can_mark = not options.for_panes
         self._task: ScreenTask | None = None
 
     @property
@@ -112,6 +119,8 @@ class Model:
             return say("Grant the permissions above first.")
         if not self.form.entries.count:
             return say("Write at least one message.")
+        if self.form.target is None and (self.form.settings.pane or not self.can_mark):
+            return say("Choose the target first.")
         if self.form.target is None:
             return (
                 say("Confirm the last marks, or mark anew.") if self.form.last_marks else say("Mark the target first.")
@@ -131,6 +140,8 @@ class Model:
                 self.form.marks_confirmed = False
                 self.unfinished.forget()
                 self.show(Page.RUNNING)
+            case PaneList(), _:
+                self.panes = message
             case Retargeted(target), _:
                 self.form.change(target=target)
             case ToolCalled(summary=summary, acts=acts), _:
@@ -177,6 +188,7 @@ class Model:
         if self.run_state.running and self.run_state.started:
             job = self.run_state.started.job
             self.bus.send(Pause())
+        job = structs.replace(job, target=None) if job.pane else job
         mark = Mark(job.target, self.words.language, auto=job.rule.finds_box, frozen=True)
         self._step_aside(ScreenTask(Screenshot(new_id(), borrows=True, freeze="keep"), then=mark))
 
@@ -200,7 +212,9 @@ class Model:
 
     def go_on(self, choice: Choice | None) -> None:
         self.unfinished.prepare(choice, self.form.origin)
-        if self.unfinished.pending:
+        if (pending := self.unfinished.pending) and pending.job.pane:
+            self.bus.send(pending)
+        elif pending:
             self.mark()
 
     def dismiss(self) -> None:

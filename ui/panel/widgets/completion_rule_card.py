@@ -44,7 +44,7 @@ class CompletionRuleCard:
             case "settle":
                 note = words("Real replies pause for 30 s and more, so keep the quiet time long.")
                 canvas.text("settle.note", card, _PAD, 78, note, colour=FAINT, size="small")
-            case _ if spec.finds_box:
+            case _ if model.form.finds_box:
                 self._draw_sending(card)
         canvas.text(
             "rule.hint", card, _PAD, 48, canvas.fit(hint, inner, "small"), colour=WARN if warns else FAINT, size="small"

@@ -10,8 +10,12 @@ export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 export const newKey = () => Math.random().toString(36).slice(2);
 export const isPaired = () => Boolean(localStorage.token);
 
-export async function call(path, { body, key = "", secret = localStorage.token, patienceMs = 20000 } = {}) {
-  const response = await fetch(`api/${path}`, {
+// Which of the runs the page is showing. Empty for the first.
+export const chosen = { place: "" };
+
+export async function call(path, { body, key = "", secret = localStorage.token, patienceMs = 20000, place = chosen.place } = {}) {
+  const where = place && `${path.includes("?") ? "&" : "?"}place=${encodeURIComponent(place)}`;
+  const response = await fetch(`api/${path}${where}`, {
     method: body ? "POST" : "GET",
     body: body && JSON.stringify(body),
     headers: { Authorization: `Bearer ${secret}`, "Idempotency-Key": key },

@@ -1,5 +1,5 @@
 // Pause and Stop. One that cannot be delivered is tried again until it is, or until the user takes it back.
-import { call, newKey, sleep } from "./api.js";
+import { call, chosen, newKey, sleep } from "./api.js";
 
 const PATIENCE_MS = 4000;
 
@@ -14,10 +14,10 @@ export class Orders {
   async give(action, run) {
     if (this.waiting?.action === "stop" || this.waiting?.action === action) return;
     const order = (this.waiting = { action, late: false });
-    const key = newKey();
+    const [key, { place }] = [newKey(), chosen];
     while (this.waiting === order) {
       try {
-        await call(action, { body: { run }, key, patienceMs: PATIENCE_MS });
+        await call(action, { body: { run }, key, place, patienceMs: PATIENCE_MS });
         break;
       } catch (error) {
         if (error.status) {

@@ -1,5 +1,5 @@
 // The page: it follows the run's state, and turns taps into requests. Text is only ever set as text.
-import { call, isPaired, newKey, pair, sleep } from "./api.js";
+import { call, chosen, isPaired, newKey, pair, sleep } from "./api.js";
 import { confirming, rest } from "./confirm.js";
 import { Orders } from "./orders.js";
 import { Viewer } from "./viewer.js";
@@ -18,6 +18,7 @@ all("[data-word]").forEach((each) => (each.textContent = words[each.dataset.word
 all("[data-hint]").forEach((each) => (each.placeholder = words[each.dataset.hint]));
 
 let state = null;
+let shownPlace = "";
 let heard = 0;
 let broken = false;
 let lastLine = 0;
@@ -61,6 +62,42 @@ function drawReason(mine, age) {
   Object.assign($("why"), { hidden: !text && $("countdown").hidden, className: state.tone });
 }
 
+function drawRuns() {
+  $("runs").hidden = state.runs.length < 2;
+  // The buttons stay the same elements, or a tap would be lost whenever there is news.
+  state.runs.forEach(({ place, name, headline, progress, tone, needs_person }, at) => {
+    const button = $("runs").children[at] ?? $("runs").appendChild(made("button", "", made("b", ""), made("small", "")));
+    const [title, detail] = button.children;
+    const text = needs_person ? words.needsYou : [progress, headline].filter(Boolean).join(" · ");
+    if (title.textContent !== name) title.textContent = name;
+    if (detail.textContent !== text) detail.textContent = text;
+    detail.className = tone;
+    button.className = needs_person ? "needy" : "";
+    button.ariaPressed = chosen.place ? place === chosen.place : at === 0;
+    button.onclick = () => choose(place);
+  });
+}
+
+function drawPane(stale) {
+  $("pane").hidden = !state.pane?.text;
+  $("screen").hidden = Boolean(state.pane);
+  $("controls").classList.toggle("forPane", Boolean(state.pane));
+  $("paneControls").disabled = stale || !state.running || state.state !== "Paused";
+  $("pauseToType").hidden = !state.running || state.state === "Paused";
+  const view = $("paneText");
+  if (!state.pane || view.textContent === state.pane.text) return;
+  const wasAtEnd = view.scrollHeight - view.scrollTop - view.clientHeight < 20;
+  view.textContent = state.pane.text;
+  if (wasAtEnd) view.scrollTop = view.scrollHeight;
+}
+
+async function choose(place) {
+  if (viewer.view) watch("");
+  chosen.place = place;
+  await refresh(0).catch(() => {});
+  draw();
+}
+
 function draw() {
   const age = Date.now() - heard;
   const stale = isPaired() && (broken || (state !== null && age > STALE_MS));
@@ -90,17 +127,20 @@ function draw() {
   $("skip").disabled = $("again").disabled = stale || !state.running || Boolean(state.loop) || state.holder !== null;
   $("add").disabled = stale || !state.running;
   $("takeover").disabled = stale || !state.live || state.holder !== null;
-  $("takeover").hidden = mine;
+  $("takeover").hidden = mine || Boolean(state.pane);
   $("handback").hidden = $("takeoverControls").hidden = !mine;
   $("text").placeholder = state.loop ? words.correction : words.prompt;
   $("drift").hidden = !(state.marks.then && state.marks.now);
   $("roi").hidden = !state.marks.live || mine;
   $("reference").parentNode.hidden = !state.marks.reference;
+  drawRuns();
+  drawPane(stale);
 }
 
 function take(news) {
   if (state && news.run !== state.run) all("#log, #replies").forEach((each) => each.replaceChildren());
-  if (news.reason && news.reason !== state?.reason) navigator.vibrate?.(200);
+  const needy = (runs = []) => runs.filter((each) => each.needs_person).length;
+  if ((news.reason && news.reason !== state?.reason) || needy(news.runs) > needy(state?.runs)) navigator.vibrate?.(200);
   if (!state && news.watch) watch("screen");
   if (!news.held && news.holder === null) pausedBeforeTakeover = false;
   [state, heard, broken] = [news, Date.now(), false];
@@ -121,16 +161,27 @@ function take(news) {
   $("repeats").replaceChildren(...news.repeats.map(card));
 }
 
+async function refresh(since) {
+  const { place } = chosen;
+  const isNew = place !== shownPlace;
+  const pictures = Object.entries(state?.marks ?? {}).flat().join("");
+  const had = isNew ? "" : `&log=${lastLine}&pictures=${pictures}&reply=${lastReply}`;
+  const news = await (await call(`state?since=${isNew ? 0 : since}${had}`, { patienceMs: 2 * STALE_MS })).json();
+  if (place !== chosen.place || isNew !== (place !== shownPlace)) return; // The user has switched meanwhile.
+  if (isNew) {
+    all("#log, #replies").forEach((each) => each.replaceChildren());
+    [shownPlace, lastLine, lastReply] = [place, 0, ""];
+  }
+  take(news);
+}
+
 async function follow() {
   for (;;) {
     try {
       if (!isPaired() || document.hidden) await sleep(300);
-      else {
-        const pictures = Object.entries(state?.marks ?? {}).flat().join("");
-        const path = `state?since=${broken ? 0 : (state?.version ?? 0)}&log=${lastLine}&pictures=${pictures}&reply=${lastReply}`;
-        take(await (await call(path, { patienceMs: 2 * STALE_MS })).json());
-      }
-    } catch {
+      else await refresh(broken ? 0 : (state?.version ?? 0));
+    } catch (error) {
+      if (error.status === 409) chosen.place = ""; // The server has started anew, and does not know it.
       broken = true;
       draw();
       await sleep(1000);
@@ -154,6 +205,23 @@ let inputs = Promise.resolve();
 function input(request, key) {
   const late = request.target ? Date.now() + STALE_MS : Infinity;
   return (inputs = inputs.then(() => (Date.now() > late ? toast(words.late) : act("input", request, key))));
+}
+
+// Each carries the mark of the text that is in sight, so that a late tap cannot answer another question.
+function typeInPane(request, key = newKey()) {
+  const [{ run, pane }, { place }] = [state, chosen];
+  return (inputs = inputs.then(async () => {
+    try {
+      const answer = await (await call("pane", { body: { run, mark: pane.mark, ...request }, key, place })).json();
+      if (answer.pane && state.run === run) state.pane = answer.pane;
+      return true;
+    } catch (error) {
+      toast(error.status ? error.message : words.unanswered);
+      return false;
+    } finally {
+      draw();
+    }
+  }));
 }
 
 function watch(view) {
@@ -200,7 +268,7 @@ function onSubmit(form, field, send) {
   };
 }
 
-$("resume").onclick = () => act("resume");
+$("resume").onclick = () => act("resume", { run: state.run });
 $("pause").onclick = () => orders.give("pause", state.run);
 $("cancel").onclick = () => orders.cancel();
 const withdrawStop = confirming($("stop"), words.sure, ({ run } = state) => () => orders.give("stop", run));
@@ -224,8 +292,10 @@ $("keys").onclick = ({ target: { dataset } }) => {
   if (dataset.keys) input({ action: "key_tap", keyboard: { keys: dataset.keys } });
   if (dataset.scroll) input({ action: "scroll", mouse: { scroll_delta: Number(dataset.scroll) } });
 };
+$("paneKeys").onclick = ({ target: { dataset } }) => dataset.keys && typeInPane({ keys: dataset.keys });
+onSubmit("paneTyping", "paneTyped", (text, key) => typeInPane({ text }, key));
 onSubmit("typing", "typed", (text, key) => input({ action: "paste_text", text }, key));
-onSubmit("adding", "text", async (text, key) => (await act("add", { text }, key)) && (toast(words.added), true));
+onSubmit("adding", "text", async (text, key) => (await act("add", { text, run: state.run }, key)) && (toast(words.added), true));
 onSubmit("pairing", "link", async (link) => (await pairWith(link), true));
 addEventListener("hashchange", pairByAddress);
 
