@@ -93,7 +93,8 @@ class PaneRun:
             reply, reads_on = self._replies.read(query.prompt, earlier=purpose == "earlier")
             info = structs.replace(info, reply=reply, reads_on=reads_on)
         elif purpose == "pasted":
-            info = structs.replace(info, pasted=input_line.paste_in(screen, known, query.prompt, watch.wordings))
+            pasted = input_line.paste_in(screen, known, query.prompt, watch.wordings)
+            info = structs.replace(info, pasted=pasted, is_offered=input_line.offers(screen, known, query.prompt))
         was_there = set(filter(matching.letters, known.texts[: known.cursor_row])) if known else set()
         renewed = 2 * len(was_there & set(screen.texts)) < len(was_there)
         info = structs.replace(info, moved=watch.activity.changes != self._told_changes, renewed=renewed)
@@ -132,7 +133,10 @@ class PaneRun:
         if read.tail:
             ready, status = watch.line != "absent", watch.sequences.status
             found, ending = watch.tail.read(watch.screen, read.tail, status, ready=ready, busy=watch.busy)
-            return Reading(read.id, (), tail=structs.replace(found, notice=timed(found.notice, ending)))
+            is_alike = found.like_last and not watch.takes_shell  # Two commands may well print the same.
+            return Reading(
+                read.id, (), tail=structs.replace(found, notice=timed(found.notice, ending), like_last=is_alike)
+            )
         lines = tail.lines_of(watch.screen)
         try:
             return Reading(read.id, matching.find_each(read.find, read.patterns, lines, context=read.context))

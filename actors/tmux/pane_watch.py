@@ -20,7 +20,7 @@ _SILENT_EVERY_S = 1.9
 
 class PaneWatch:
     def __init__(self, chosen: PaneChosen, wordings: Wordings) -> None:
-        self.pane, self._takes_shell, self.wordings = chosen.pane, chosen.shell, wordings
+        self.pane, self.takes_shell, self.wordings = chosen.pane, chosen.shell, wordings
         self.terminal = Terminal(chosen.pane, self._on_output)
         self.sequences, self.activity, self.tail = Sequences(), Activity(time.monotonic()), TailReader(wordings)
         self.known: Screen | None = None
@@ -54,7 +54,7 @@ class PaneWatch:
     def adopt(self) -> None:
         """Take the program that is there for the run's."""
         found = programs.in_front(self._capture.pid) if self._capture.pid else None
-        if found and (self._takes_shell or not found.is_shell) and found != self._program:
+        if found and (self.takes_shell or not found.is_shell) and found != self._program:
             self._program, self.known, self.sequences = found, None, Sequences()
         self.refresh()
 
@@ -91,14 +91,14 @@ class PaneWatch:
 
     def obstacle(self) -> Trouble:
         """To typing now."""
-        at_shell = not self._takes_shell and input_line.is_shell_prompt(self.screen)
+        at_shell = not self.takes_shell and input_line.is_shell_prompt(self.screen)
         return self.trouble or ("changed" if self.is_behind else "shell" if at_shell else "")
 
     def info(self, id: int, trouble: Trouble) -> PaneInfo:
         program, now = self._program, time.monotonic()
         if trouble == "changed":
             program = programs.in_front(self._capture.pid)
-            trouble = "shell" if program and program.is_shell and not self._takes_shell else trouble
+            trouble = "shell" if program and program.is_shell and not self.takes_shell else trouble
         return PaneInfo(
             id,
             trouble,
@@ -125,7 +125,7 @@ class PaneWatch:
         if said.has_worked and said.status in ("done", "error"):
             return "status"
         # A sign that has gone before any reply has come may have been only about the sending.
-        if self._ends_in_prompt and not self._takes_shell:
+        if self._ends_in_prompt and not self.takes_shell:
             return ""
         # A plain prompt is printed after the reply, even after one that was too quick to be seen.
         is_back = self.known and self.line == "ready" and input_line.is_last_line(screen)

@@ -14,6 +14,7 @@ from engine.files.command_line import arguments_of
 from engine.files.job_messages import Sources, beside, fill_rows, read_messages, read_template, written_form
 from engine.files.prompts import ReadOptions, read_prompts
 from engine.files.text import read_text
+from engine.job.completion_rules import COMPLETION_RULES, PANE_RULES
 from engine.job.model import Hold, Job, Timing, check_marks, sendable
 from engine.job.new_chat import NewChat, check_new_chat
 from engine.job.screen_rule import ScreenRule, check_rules
@@ -25,6 +26,7 @@ _TOP_KEYS = ("guard", "drift", "on_event", "interruptions", "pictures")
 _SETTINGS = {each.name: each for each in structs.fields(Job) if each.name not in ("messages", "details")}
 _OPTIONAL = ("columns", "keep_replies", "replies_file", "start_at", "rules")
 """Left out when empty, so that they can be added to the file."""
+_NEED_MARKS = COMPLETION_RULES.keys() - PANE_RULES.keys()
 _AS_IT_COMES = ReadOptions()
 _JobFile = msgspec.defstruct(
     "_JobFile",
@@ -43,8 +45,13 @@ def is_job_file(path: Path) -> bool:
     return path.suffix.lower() == ".toml"
 
 
-def load(path: Path, options: ReadOptions = _AS_IT_COMES, rows_file: Path | None = None) -> Loaded:
-    """Read a job file, or as a job with no target a prompt file. With `rows_file`, that is a template."""
+def load(
+    path: Path, options: ReadOptions = _AS_IT_COMES, rows_file: Path | None = None, pane: str | None = None
+) -> Loaded:
+    """Read a job file, or as a job with no target a prompt file. With `rows_file`, that is a template.
+
+    A tmux `pane` overrides a job file's target.
+    """
     if not is_job_file(path):
         prompts = (
             fill_rows(read_template(path, options), rows_file, options) if rows_file else read_prompts(path, options)
@@ -52,7 +59,7 @@ def load(path: Path, options: ReadOptions = _AS_IT_COMES, rows_file: Path | None
         return Loaded(Job(columns=prompts.columns).with_queue(prompts.queue), prompts.notes)
     try:
         text = read_text(path, options.encoding)
-        file, own_notes = _parse(text.content)
+        file, own_notes = _parse(text.content, pane)
         sources = Sources(*(getattr(file, name) for name in Sources.__struct_fields__))
         sources = structs.replace(sources, rows_file=str(rows_file.absolute())) if rows_file else sources
         prompts = read_messages(sources, path.parent, options)
@@ -90,7 +97,7 @@ def _without_none(table: dict[str, Any]) -> dict[str, Any]:
     return {k: _without_none(v) if isinstance(v, dict) else v for k, v in table.items() if v is not None}
 
 
-def _parse(content: str) -> tuple[Any, tuple[Phrase, ...]]:
+def _parse(content: str, pane: str | None) -> tuple[Any, tuple[Phrase, ...]]:
     document = validation.read_toml(content, VERSION)
     notes = [
         say(
@@ -100,6 +107,8 @@ def _parse(content: str) -> tuple[Any, tuple[Phrase, ...]]:
         for key in _move_to_top(document)
     ]
     _split_command(document)
+    if pane:
+        _aim_at_pane(document, pane)
     # TOML has times and dates of its own, for whoever leaves out the quotes.
     document |= {key: str(value) for key, value in document.items() if key.lower() == "start_at"}
     file: Any = validation.parse(document, _JobFile, table="table", misplaced=_misplaced)
@@ -118,6 +127,19 @@ def _move_to_top(document: dict[str, Any]) -> Iterator[str]:
         for key in [key for key in table if key.lower() in _TOP_KEYS and key not in document]:
             document[key] = table.pop(key)
             yield key
+
+
+def _aim_at_pane(document: dict[str, Any], pane: str) -> None:
+    """Marks go, and with them a rule that needs them."""
+    for name, table in [each for each in document.items() if isinstance(each[1], dict)]:
+        if name.lower() == "target":
+            kept = ("tmux_socket", "shell", *["send"] * ("input" not in map(str.lower, table)))
+            document["target"] = {key: value for key, value in document.pop(name).items() if key.lower() in kept}
+        elif name.lower() == "hold":
+            for key in [key for key in table if key.lower() == "rule" and str(table[key]).lower() in _NEED_MARKS]:
+                del table[key]
+    if isinstance(target := document.setdefault("target", {}), dict):
+        target["tmux"] = pane
 
 
 def _split_command(document: dict[str, Any]) -> None:

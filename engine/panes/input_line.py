@@ -97,6 +97,14 @@ def paste_in(screen: Screen, known: Screen | None, prompt: str, wordings: Wordin
     return "draft" if stays or _key(rest) not in ("", _key(own)) else "seen"
 
 
+def offers(screen: Screen, known: Screen | None, prompt: str) -> bool:
+    """Some agents run a command only from that list, and take it for a prompt once a space has closed the list."""
+    if not (known and re.fullmatch(r"/[\w:-]+", prompt)):
+        return False
+    fresh = (row for place, row in enumerate(screen.texts) if place != screen.cursor_row and row not in known.texts)
+    return next((found[1] for row in fresh if (found := re.match(r"[^\w/]*(/[\w:-]+)", row))), "") == prompt
+
+
 def above_input(rows: list[str]) -> list[str]:
     """`rows` end just above the input line. What belongs to that, such as its frame and heading, is left out."""
     for place in reversed(range(max(len(rows) - _FOOT_ROWS, 0), len(rows))):

@@ -16,7 +16,6 @@ from engine.replies.model import PageCopy
 
 MOST_CHARS = 1_000_000
 _EDGE_ROWS = 2
-"""An agent may pin its prompt over the first rows of a page, and a hint over the last."""
 _ONE_PLACE_ROWS = 3
 _SPEAKER = re.compile(r"\W*(\w[\w ]{0,14}[:>›»❯]\s)?")
 _BULLET = re.compile(r"\s*[•●⏺✦◆] ")
@@ -40,14 +39,18 @@ class Pages:
         return self.rows is self._page
 
     def add_above(self, screen: Screen) -> None:
+        """An agent may pin a prompt over the first row of a page, and a hint over the last."""
         page, below = _transcript(screen), self._page
         if page[:-_EDGE_ROWS] == below[:-_EDGE_ROWS]:
             self.is_at_top = True
             return
-        fits = sorted(_overlaps(page, below), reverse=True)
-        self.is_sure &= bool(fits) and not (len(fits) > 1 and fits[1][0] >= min(fits[0][0], _ONE_PLACE_ROWS))
+        page = page[:-1] if page and page[-1].startswith(" " * (screen.width // 4)) else page
+        lead = (screen.lead or "").strip()
+        pinned = int(bool(lead and below) and below[0].lstrip().startswith(lead))
+        fits = sorted(_overlaps(page, below[pinned:]), reverse=True)
+        self.is_sure &= bool(fits) and not (len(fits) > 1 and 0 < fits[1][0] >= min(fits[0][0], _ONE_PLACE_ROWS))
         _, above, joint = fits[0] if fits else (0, len(page), 0)
-        self._page, self.rows = page, page[:above] + self.rows[joint:]
+        self._page, self.rows = page, page[:above] + self.rows[pinned + joint :]
 
 
 def reply_in(rows: list[str], prompt: str, lead: str, width: int, wordings: Wordings, *, first: int = 0) -> PageCopy:
@@ -66,13 +69,12 @@ def _transcript(screen: Screen) -> list[str]:
 
 
 def _overlaps(page: list[str], below: list[str]) -> Iterator[tuple[int, int, int]]:
-    """For each way that they fit: how many rows of text agree, and the place of the first in each of the two."""
-    end = max((place + 1 for place, row in enumerate(page) if is_text(row)), default=0)
-    for shift in range(1, end):
-        pairs = list(enumerate(zip(page[shift:end], below, strict=False)))
-        same = [place for place, (older, newer) in pairs if older == newer and is_text(older)]
-        if same and all(older == newer for _, (older, newer) in pairs[_EDGE_ROWS:-_EDGE_ROWS]):
-            yield len(same), shift + same[0], same[0]
+    """For each way that they fit: how many rows of text agree, and a place in each of the two where they do."""
+    for shift in range(1, len(page)):
+        agree = [older == newer for older, newer in zip(page[shift:], below, strict=False)]
+        if agree and all(agree if len(agree) <= 3 * _EDGE_ROWS else agree[_EDGE_ROWS:-_EDGE_ROWS]):
+            middle = len(agree) // 2
+            yield sum(same and is_text(row) for same, row in zip(agree, below, strict=False)), shift + middle, middle
 
 
 def _echoes(rows: list[str], prompt: str, lead: str, wordings: Wordings) -> Iterator[range]:

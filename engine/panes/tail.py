@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from msgspec import structs
 from rich.cells import cell_len
@@ -22,6 +21,7 @@ from engine.panes.sequences import Status
 CELL_WIDTH, CELL_HEIGHT = 8, 16
 """Rows are judged by their places, so a cell stands for so many pixels."""
 _LABEL = re.compile(rf"[^\s{FRAME}]+( [^\s{FRAME}]+)*")
+_ID = re.compile(r"\d+:\d\d(:\d\d)?|\b(?=\w*\d)(?=\w*[a-z])\w{8,}")
 _MOST_ROWS = 24
 
 
@@ -33,7 +33,7 @@ class TailReader:
     def __init__(self, wordings: Wordings) -> None:
         self._wordings = wordings
         self._baseline: Screen | None = None
-        self._before, self._last_turn = Before(), Parts()
+        self._before, self._last_said = Before(), ""
         self._standing: set[tuple[int, str]] = set()
         """The baseline's rows that have not changed since."""
 
@@ -53,22 +53,29 @@ class TailReader:
         changed = self._baseline is None or len(self._standing) < len(screen.rows)
         ending = transcript_tail.ending_in(parts, query, wordings, more=more) if changed or parts.echo else None
         ending = ending if ending and (ending.retrying or not busy) else None  # A tool may have printed it.
+        ending = None if ending and (ending.kind, status) == ("error", "done") else ending
         question = transcript_tail.approval_in(parts, query, wordings)
         notice = transcript_tail.notice_of(ending, question, parts.after, wordings) or _by_status(status, parts, query)
         tail = transcript_tail.tail_of(parts, ending, notice, self._before, more=more)
-        self._last_turn = parts
+        said = self._reply_rows(parts, query)
         if asked.purpose == "baseline":
-            self._baseline, self._before = screen, transcript_tail.before_send(rows, parts)
+            self._baseline, self._before, self._last_said = screen, transcript_tail.before_send(rows, parts), said
             self._standing = set(enumerate(screen.texts))
-        text = transcript_tail.reply_text(parts, query, has_baseline=True) if asked.purpose == "reply" else ""
-        return structs.replace(tail, changed=changed, in_box=False, text=text), ending
+        is_alike = tail.like_last and bool(said) and said == self._last_said  # The text is exact.
+        text = said if asked.purpose == "reply" else ""
+        return structs.replace(tail, changed=changed, in_box=False, like_last=is_alike, text=text), ending
+
+    def _reply_rows(self, parts: Parts, query: TailQuery) -> str:
+        """Without the times and ids that an error may have."""
+        rows = (row.text for row in parts.after if not (query.box and row.box.y >= query.box.y))
+        return "\n".join(_ID.sub("", row) for row in rows if not self._wordings.footer.is_in(row))
 
     def _rows(self, screen: Screen) -> list[Row]:
         rows = (
             Row(tuple(_labels(row.text, number)), row.alarming, (number, row.text) in self._standing)
             for number, row in enumerate(screen.rows)
         )
-        return [replace(row, standing=row.standing and bool(self._baseline)) for row in rows if row.labels]
+        return [row for row in rows if row.labels]
 
 
 def _by_status(status: Status, parts: Parts, query: TailQuery) -> Notice | None:

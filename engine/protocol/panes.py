@@ -79,6 +79,8 @@ class PaneInfo(BusMessage, frozen=True, tag="pane_info", omit_defaults=True):
     at_rest: bool = False
     """No words have come for a while, though a spinner may turn."""
     pasted: Pasted = ""
+    is_offered: bool = False
+    """The prompt is a command, and the list that it has opened has that one first."""
     moved: bool = False
     """Since the last answer."""
     renewed: bool = False

@@ -167,12 +167,14 @@ def test_a_reply_is_what_follows_the_prompt_without_the_agents_trimmings():
     assert reply("the middle of it") == ("the middle of it", True)
 
 
-@pytest.mark.parametrize(("step", "is_distinct", "is_sure"), [(6, True, True), (12, True, False), (6, False, False)])
+@pytest.mark.parametrize(
+    ("step", "is_distinct", "is_sure"), [(6, True, True), (8, True, True), (12, True, False), (2, False, False)]
+)
 def test_pages_are_sure_only_if_they_overlap_in_one_way(step, is_distinct, is_sure):
     rows = [f"row {number if is_distinct else number % 4}" for number in range(30)]
     pages = Pages(screen("› pinned", *rows[21:], "", "› ^", alternate=True))
-    pages.add_above(screen(*rows[20 - step : 30 - step], "  ↓ hint", "› ^", alternate=True))
-    assert pages.is_sure == is_sure and (not is_sure or pages.rows == [*rows[14:], ""])
+    pages.add_above(screen(*rows[20 - step : 30 - step], f"{'↓ hint':>40}", "› ^", alternate=True))
+    assert pages.is_sure == is_sure and (not is_sure or pages.rows == [*rows[20 - step :], ""])
 
 
 ROWS = st.lists(st.text(st.sampled_from(" ab1›>─┃•[]?:…中`\x1b"), max_size=14), min_size=1, max_size=6)
@@ -208,6 +210,20 @@ def test_a_job_for_a_pane_needs_only_its_name_and_is_written_back(tmp_path):
     (tmp_path / "again.toml").write_text(jobs.dumps(loaded.job))
     assert jobs.load(tmp_path / "again.toml").job == loaded.job
     assert msgspec.to_builtins(on_pane(Job(), "%3").target) == {"send": "enter", "tmux": "%3"}
+
+
+def test_a_pane_on_the_command_line_overrides_the_marks_and_their_rule(tmp_path):
+    (path := tmp_path / "job.toml").write_text(
+        'messages = ["a"]\n[Target]\ninput = { x = 1, y = 1 }\nsend = { x = 2, y = 2 }\n'
+        '[hold]\nrule = "ready"\nhold_s = 3'
+    )
+    loaded = jobs.load(path, pane="%3")
+    assert (loaded.job, loaded.notes) == (on_pane(Job(("a",)), "%3").with_hold(hold_s=3), ())
+
+
+@pytest.mark.parametrize(("first", "offered"), [("┃ /exit  Leave", True), ("┃ /exit-all  Leave", False), ("", False)])
+def test_a_command_is_offered_only_if_it_heads_the_list(first, offered):
+    assert input_line.offers(screen(first, "┃ /export", "┃ /exit^"), screen("┃ ^"), "/exit") == offered
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def run(
     if not files:
         raise typer.BadParameter("a job file or a prompt file is missing", param_hint="JOB...")
     options, traces = ReadOptions(encoding, split, column, sheet), TraceOptions(trace, trace_frames)
-    jobs = [(file, panes.aimed(_load(file, options, rows), tmux, socket)) for file in files]
+    jobs = [(file, panes.aimed(_load(file, options, rows, tmux), tmux, socket)) for file in files]
     pane = f"{tmux} {socket}" if tmux else ""
     asked = job.RunOptions(not (no_panel or desktop), json, go_on, doubt, hotkey, traces, pane)
     raise typer.Exit(job.run_jobs(jobs, asked))
@@ -126,12 +126,12 @@ def demo(
     raise typer.Exit(run_demo(hotkey, panel=not no_panel, screenshot=screenshot, browser=browser))
 
 
-def _load(file: Path, options: "ReadOptions", rows: Path | None) -> "Job":
+def _load(file: Path, options: "ReadOptions", rows: Path | None, pane: str | None = None) -> "Job":
     from engine.files import jobs
     from engine.job.model import ready_to_send
     from ipc.paths import wordings_file
 
-    loaded = jobs.load(file, options, rows)
+    loaded = jobs.load(file, options, rows, pane)
     job = ready_to_send(loaded.job)
     if job.reads_notices and wordings_file().exists():
         from engine.notices.wordings import read_own

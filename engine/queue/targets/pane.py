@@ -51,9 +51,11 @@ class PaneTarget:
             reason = contents.beside_draft(run) if info.pasted else contents.not_in_terminal(run)
             await text.ask_before_sending(run, reason)
             raise NotPasted
-        if opens_picker(text.text.rstrip()) and not (text.is_command or info.cooked or run.marks.shell):
-            await self._press(Act("check", Press(("space",))), text)
         await run.sleep(_BEFORE_ENTER_S)
+        may_pick = opens_picker(text.text.rstrip()) and not (text.is_command or info.cooked or run.marks.shell)
+        if may_pick and not (await self._look()).is_offered:
+            await self._press(Act("check", Press(("space",))), text)
+            await run.sleep(_BEFORE_ENTER_S)
 
     async def send(self, text: OutgoingText) -> None:
         await self._press(Act(text.step("send"), Press(parse_chord(str(self._run.marks.send)))), text)
