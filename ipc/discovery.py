@@ -6,6 +6,7 @@ the supervisor dies, so a connection file whose lock is free is stale.
 
 import os
 import re
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,7 @@ import filelock
 import msgspec
 
 from engine.phrase import BadInput, Problem, say
+from engine.protocol.panes import Pane
 from ipc import pending_launches
 from ipc.bus.client import Credentials
 from ipc.paths import folder, write_whole
@@ -43,6 +45,10 @@ class DisplayTaken(BadInput):
 
 def place_of(display: str) -> Path:
     return folder("runs") / f"{re.sub(r'[^A-Za-z0-9]+', '-', f'display-{display}')}.json"
+
+
+def pane_place(pane: Pane) -> str:
+    return f"{TMUX}{pane.id} {zlib.crc32(os.fsencode(os.path.realpath(pane.socket))):08x}"
 
 
 @contextmanager

@@ -114,8 +114,7 @@ class Supervisor:
             self._watchdog.start()
             if panel_options is not None:
                 self._ui_processes.open_panel(panel_options)
-            # Now, since the first entry loads structlog, and later that would hold up the hub.
-            logging.logger.debug("Starting on {place}", place=self._processes.place)
+            logging.log(Phrase("Starting on {place}", {"place": self._processes.place}), "debug")
             if self._processes.has(Role.INPUT):
                 self._check_permissions()
                 self._recorder.offer_unfinished()

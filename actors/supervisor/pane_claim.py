@@ -24,7 +24,7 @@ class PaneClaim:
             from actors.tmux import server  # It loads psutil.
 
             try:
-                if (place := server.place_of(found := server.find_pane(start.job.target))) != self._own_place:
+                if (place := discovery.pane_place(found := server.find_pane(start.job.target))) != self._own_place:
                     self._held.enter_context(discovery.claim_display(place))
                 pane = found
             except BadInput as problem:

@@ -12,10 +12,9 @@ from engine.panes.sequences import Sequences
 from engine.panes.tail import TailReader
 from engine.protocol.panes import LineState, PaneChosen, PaneInfo, Sign, Trouble
 
-_EVERY_S, _KEEN_EVERY_S, _KEEN_FOR_S = 0.2, 0.06, 1.0
-_CAPTURE_EVERY_S = 0.9
-"""While the pane keeps changing."""
-_SILENT_EVERY_S = 1.9
+_EVERY_S, _KEEN_EVERY_S, _KEEN_FOR_S = 0.4, 0.06, 1.0
+_CHANGING_EVERY_S, _BUSY_EVERY_S, _SILENT_EVERY_S = 0.7, 4.0, 1.9
+"""Between captures. The end of a busy spell shows sooner, as the output stops."""
 
 
 class PaneWatch:
@@ -33,7 +32,7 @@ class PaneWatch:
         self._program: programs.Program | None = None
         self.is_behind = self._shows_busy = self._ends_in_prompt = self._has_output = self._is_stale = False
         self._judged: object = None
-        self._due = self._keen_until = 0.0
+        self._due = self._keen_until = self._output_at = 0.0
         self._capture = self.terminal.capture()
         self.adopt()
 
@@ -60,15 +59,16 @@ class PaneWatch:
 
     def poll(self) -> float:
         """Capture the pane if that is due. Returns when to call again."""
-        self._has_output = False
+        self._has_output, status = False, self.sequences.status
         has_more, now = self.terminal.drain(), time.monotonic()
         is_keen = now < self._keen_until
-        if now >= self._due or is_keen or (self._is_stale and not self._has_output):
+        if now >= self._due or is_keen or (self._is_stale and not self._has_output) or status != self.sequences.status:
             self.refresh()
         return 0.0 if has_more else _KEEN_EVERY_S if is_keen else _EVERY_S
 
     def refresh(self) -> None:
-        was_stale, self._capture, now = self._is_stale, self.terminal.capture(), time.monotonic()
+        self._capture = self.terminal.capture()
+        was_stale, now = self._is_stale, time.monotonic()
         standing = self._program.standing() if self._program else "gone"
         self.trouble = self._capture.trouble or ("changed" if standing == "gone" else "")
         self.is_behind, screen = standing != "front", self.screen
@@ -77,9 +77,11 @@ class PaneWatch:
             self.line = "absent" if self.is_behind else input_line.state_of(screen, self.known)
             self._ends_in_prompt = input_line.ends_in_echo(screen, self.prompt)
             self.tail.see(screen)
-        self.activity.see(screen, now, busy=self.busy, absent=self.line == "absent")
+        changes, is_absent = self.activity.changes, self.line == "absent"
+        self.activity.see(screen, now, busy=self.busy, absent=is_absent, since=self._output_at if was_stale else now)
         # Output that has changed nothing may be a spinner that has come full circle.
-        rest = _CAPTURE_EVERY_S if self.activity.changed_at == now else 0.0 if was_stale else _SILENT_EVERY_S
+        rest = _CHANGING_EVERY_S if self.activity.changes != changes else 0.0 if was_stale else _SILENT_EVERY_S
+        rest = _BUSY_EVERY_S if self.busy or (is_absent and self.activity.sign == "look") else rest
         self.sign, self._is_stale, self._due = self._sign(), False, now + rest
 
     def typed(self, *, is_scrolling: bool) -> None:
@@ -135,4 +137,5 @@ class PaneWatch:
 
     def _on_output(self, output: bytes) -> None:
         self._has_output = self._is_stale = True
+        self._output_at = time.monotonic()
         self.sequences.feed(output)

@@ -1,7 +1,5 @@
 """Listing and finding panes, each with one run of tmux."""
 
-import hashlib
-import os
 import shutil
 import subprocess
 import sys
@@ -10,7 +8,6 @@ from actors.tmux import programs
 from engine.job.target import Target
 from engine.phrase import BadInput, say
 from engine.protocol.panes import Pane
-from ipc.discovery import TMUX
 
 _LIMIT_S = 4.0
 _FIELDS = "socket_path pid pane_id pane_pid pane_dead session_name window_index pane_index pane_current_path"
@@ -66,11 +63,6 @@ def session_of(pane: Pane) -> str:
     if shown[:2] != [str(pane.server), pane.id]:
         raise BadInput(say("The pane {name} has gone. Stop, and go on in another with --continue.", name=pane.name))
     return shown[2]
-
-
-def place_of(pane: Pane) -> str:
-    """What a queue on it has to itself."""
-    return f"{TMUX}{pane.id} {hashlib.sha256(os.fsencode(os.path.realpath(pane.socket))).hexdigest()[:6]}"
 
 
 def _run(socket: str, *arguments: str) -> "subprocess.CompletedProcess[str]":

@@ -37,7 +37,8 @@ class Activity:
     def ignore_ticking(self, *, only_clocks: bool) -> None:
         self._ignored |= {words for words, row in self._ticking.items() if not only_clocks or _CLOCK.search(row)}
 
-    def see(self, screen: Screen, now: float, *, busy: bool, absent: bool) -> None:
+    def see(self, screen: Screen, now: float, *, busy: bool, absent: bool, since: float | None = None) -> None:
+        """Nothing has changed on the screen `since` then, if that is known."""
         before, self._rows = self._rows, [*screen.texts, screen.title]
         come, gone = (
             {_key(row): row for row in set(these) - set(those) if _key(row) not in self._ignored}
@@ -47,7 +48,7 @@ class Activity:
         ticking = {words: row for words, row in come.items() if words in gone}
         spins, is_worded = bool(ticking.keys() & self._ticking.keys()), has_moved and len(ticking) != len(come)
         if has_moved:
-            self.changed_at, self.changes, self._ticking = now, self.changes + 1, ticking
+            self.changed_at, self.changes, self._ticking = max(since or now, self.changed_at), self.changes + 1, ticking
             self._worded_at = now if is_worded or not ticking else self._worded_at
         self._absent_since = (self._absent_since or now) if absent else None
         if busy or now - (self._absent_since or now) >= _ABSENT_S:

@@ -18,7 +18,7 @@ MOST_CHARS = 1_000_000
 _EDGE_ROWS = 2
 _ONE_PLACE_ROWS = 3
 _SPEAKER = re.compile(r"\W*(\w[\w ]{0,14}[:>›»❯]\s)?")
-_BULLET = re.compile(r"\s*[•●⏺✦◆] ")
+_BULLET = re.compile(r"\s*[•●⏺✦◆][\ufe0e\ufe0f]? ")
 _ITEM = re.compile(r"\s*([-*+•◦#>|\u2500-\u259f]|\d+[.)]? )")
 _CHINESE = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
 _SCROLL_BAR = re.compile(r"\s{2,}[│┃▐▕█▀▄]$")
@@ -114,8 +114,9 @@ def _as_text(rows: list[str], width: int, wordings: Wordings) -> str:
     while rows and (len(rows[-1].strip()) < 2 and not is_text(rows[-1]) or _is_footer(rows, wordings)):  # noqa: RUF021
         rows.pop()
     rest = [row for row in rows[1:] if row]
-    if rows and (bullet := _BULLET.match(rows[0])) and all(row.startswith(" " * bullet.end()) for row in rest):
-        rows[0] = " " * bullet.end() + rows[0][bullet.end() :]
+    if rows and (bullet := _BULLET.match(rows[0])):
+        indent = " " * cell_len(bullet[0])
+        rows[0] = indent + rows[0][bullet.end() :] if all(row.startswith(indent) for row in rest) else rows[0]
     return textwrap.dedent("\n".join(_unwrapped(rows, width))).strip("\n")
 
 

@@ -17,14 +17,14 @@ SILENT_PINGS = 3
 
 
 class UiClient:
-    def __init__(self, client: Client, *, pictures: bool = False) -> None:
+    def __init__(self, client: Client, *, pictures: bool = False, ping_after_s: float = PING_AFTER_S) -> None:
         self.run_state = RunState()
         self.current = False
         """Whether the first snapshot has come."""
         self.closing: Closing | None = None
-        self._client = client
+        self._client, self._ping_after_s = client, ping_after_s
         self._unanswered = 0
-        self._next_ping = time.monotonic() + PING_AFTER_S
+        self._next_ping = time.monotonic() + self._ping_after_s
         client.send(Hello(pictures=pictures))
 
     @property
@@ -38,16 +38,16 @@ class UiClient:
         return self._client.wait(timeout)
 
     def receive(self, timeout: float) -> Envelope | None:
-        """The next message, already applied to `run_state`. Waits at most PING_AFTER_S."""
+        """The next message, already applied to `run_state`. Waits at most until a ping is due."""
         envelope = self._client.receive(min(timeout, self._next_ping - time.monotonic()))
         if envelope:
-            self._unanswered, self._next_ping = 0, time.monotonic() + PING_AFTER_S
+            self._unanswered, self._next_ping = 0, time.monotonic() + self._ping_after_s
             self.run_state.apply(envelope.message, envelope.time)
             self.current |= isinstance(envelope.message, Snapshot)
             if isinstance(envelope.message, Closing):
                 self.closing = envelope.message
         elif time.monotonic() >= self._next_ping:
-            self._unanswered, self._next_ping = self._unanswered + 1, time.monotonic() + PING_AFTER_S
+            self._unanswered, self._next_ping = self._unanswered + 1, time.monotonic() + self._ping_after_s
             self.send(Ping())
         return envelope
 
@@ -58,7 +58,7 @@ class UiClient:
     def follow(self, *, patient: bool = False) -> Iterator[Envelope]:
         """Every message until the supervisor closes. Unless `patient`, its silence is a Problem."""
         while self.closing is None:
-            if envelope := self.receive(PING_AFTER_S):
+            if envelope := self.receive(self._ping_after_s):
                 yield envelope
             elif self.silent and not patient:
                 raise Problem(no_answer())

@@ -1,7 +1,7 @@
 """structlog in every process. Entries travel over the bus, so the supervisor alone writes the file.
 
 A file that every process locked and wrote would let one frozen process hold up the rest. structlog is loaded at a
-process's first entry, since some never make one and it costs each several megabytes.
+process's first use of `logger`, since some never use it and it costs each several megabytes.
 """
 
 import importlib
@@ -30,9 +30,7 @@ class _Logger:
 
     def _to_bus(self, _: Any, __: str, entry: MutableMapping[str, Any]) -> str:
         event, level = entry.pop("event"), entry.pop("level")
-        phrase = event if isinstance(event, Phrase) else Phrase(event, {key: str(v) for key, v in entry.items()})
-        if self.to:
-            self.to[1](Log(level, self.to[0], time.time(), phrase))
+        log(Phrase(event, {key: str(value) for key, value in entry.items()}), level)
         return ""
 
 
@@ -51,7 +49,9 @@ logger = _Logger()
 
 
 def log(phrase: Phrase, level: Level = "info") -> None:
-    getattr(logger, level)(phrase)
+    """A phrase has nothing for structlog to fill in or format."""
+    if logger.to:
+        logger.to[1](Log(level, logger.to[0], time.time(), phrase))
 
 
 def start_logging(actor: str, send: Callable[[Log], None]) -> None:

@@ -13,7 +13,7 @@ from tests.field.model import Reply
 from tests.support.cpu import spent
 from tests.support.tmux import tmux  # noqa: F401
 
-WAIT_S = 40
+WAIT_S = 30
 
 
 @pytest.mark.timeout(600)

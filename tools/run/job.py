@@ -17,6 +17,7 @@ from engine.protocol.events import Choice, Start
 from engine.queue.outcomes import listed
 from engine.queue.progress import ProgressTracker
 from ipc.bus.routes import Role
+from ipc.discovery import pane_place
 from ipc.job_checks import check_job
 from ipc.messages.system import Unfinished
 from ipc.trace import store
@@ -83,7 +84,7 @@ def _processes_for(jobs: Sequence[Job]) -> ProcessSet | None:
         return None
     from actors.tmux import server
 
-    places = [server.place_of(server.find_pane(job.target)) for job in jobs if job.target and job.pane]
+    places = [pane_place(server.find_pane(job.target)) for job in jobs if job.target and job.pane]
     return ProcessSet(places[0], (*FOR_PANES, *[HOTKEY] * has_desktop())) if len(places) == len(jobs) else None
 
 

@@ -24,6 +24,8 @@ Driver = Callable[[UiClient], None]
 """It runs in a thread, so that a full pipe cannot hold up the hub. holdcue quits when it returns or raises."""
 
 _DRIVER_GOODBYE_S = 5.0
+_DRIVER_PING_S = 10.0
+"""It shares the supervisor's process, so it need hardly ask whether that is there."""
 
 
 def launch(
@@ -56,7 +58,7 @@ def launch(
         def drive() -> None:
             try:
                 with Client(supervisor.hub.credentials(Role.UI), backlog=0) as client:
-                    driver(UiClient(client))
+                    driver(UiClient(client, ping_after_s=_DRIVER_PING_S))
             except BrokenPipeError:  # Whoever read our output has gone, as with `| head`.
                 pass
             except Exception as error:
@@ -84,6 +86,8 @@ def launch(
 
 
 def has_desktop() -> bool:
+    if not desktop.current().display_name():
+        return False
     desktop.current().prepare_process()
     try:
         desktop.check()

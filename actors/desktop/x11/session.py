@@ -10,10 +10,6 @@ import os
 import time
 from typing import Any
 
-from Xlib import X
-
-from actors.desktop.x11.connection import connect, connected, discard_events
-
 _ANSWER_S = 1.0
 _LOCK_EVERY_S = 0.5
 _RETRY_S = 30.0
@@ -79,7 +75,6 @@ class X11Session:
         self._display: Any = None
         """Kept while awake, since each closed connection leaves 250 kB that is collected only minutes later."""
 
-    @connected()
     def keep_awake(self, wanted: bool) -> None:
         if not wanted:
             held, self._held, self._display = self._held, None, None
@@ -95,12 +90,22 @@ class X11Session:
             if answer := system.call(_LOGIN, "Inhibit", "ssss", "idle:sleep", "holdcue", why, "block"):
                 self._held.callback(answer[0].close)
             system.close()
-        if not os.environ.get("DISPLAY"):  # A queue on a tmux pane needs none.
-            return
-        display = self._display = self._display or self._held.enter_context(contextlib.closing(connect()))
-        display.force_screen_saver(X.ScreenSaverReset)  # X's own screen saver and power saving
-        display.sync()
-        discard_events(display)
+        if os.environ.get("DISPLAY"):  # A queue on a tmux pane needs none, and is spared the library.
+            self._reset_screen_saver(self._held)
+
+    def _reset_screen_saver(self, held: contextlib.ExitStack) -> None:
+        """X's own, and its power saving."""
+        from Xlib import X
+
+        from actors.desktop.x11.connection import connect, connected, discard_events
+
+        with connected():
+            if self._display is None:
+                self._display = connect()
+                held.callback(connected()(self._display.close))
+            self._display.force_screen_saver(X.ScreenSaverReset)
+            self._display.sync()
+            discard_events(self._display)
 
     def notify(self, title: str, text: str) -> bool:
         details: tuple[object, ...] = (
