@@ -85,7 +85,7 @@ class PaneRun:
             watch.adopt()
         elif purpose in ("ignore_clock", "ignore_motion"):
             watch.activity.ignore_ticking(only_clocks=purpose == "ignore_clock")
-        info = watch.info(query.id, watch.obstacle() if purpose == "baseline" else watch.trouble)
+        info = watch.info(query.id, watch.obstacle(purpose))
         screen, known = watch.screen, watch.known
         if purpose == "baseline" and not (info.trouble or info.typing) and info.line in ("ready", query.accepted):
             watch.known, self._is_pasted = screen, False

@@ -10,7 +10,7 @@ from engine.panes.activity import Activity
 from engine.panes.screen import Screen
 from engine.panes.sequences import Sequences
 from engine.panes.tail import TailReader
-from engine.protocol.panes import LineState, PaneChosen, PaneInfo, Sign, Trouble
+from engine.protocol.panes import LineState, PaneChosen, PaneInfo, Purpose, Sign, Trouble
 
 _EVERY_S, _KEEN_EVERY_S, _KEEN_FOR_S = 0.4, 0.06, 1.0
 _CHANGING_EVERY_S, _BUSY_EVERY_S, _SILENT_EVERY_S = 0.7, 4.0, 1.9
@@ -91,9 +91,11 @@ class PaneWatch:
         self.activity.restart(now := time.monotonic())
         self._keen_until = now + _KEEN_FOR_S
 
-    def obstacle(self) -> Trouble:
-        """To typing now."""
-        at_shell = not self.takes_shell and input_line.is_shell_prompt(self.screen)
+    def obstacle(self, purpose: Purpose) -> Trouble:
+        """A program that the agent has started may have the terminal while it works, but not when we type."""
+        if purpose not in ("baseline", "pasted"):
+            return self.trouble
+        at_shell = purpose == "baseline" and not self.takes_shell and input_line.is_shell_prompt(self.screen)
         return self.trouble or ("changed" if self.is_behind else "shell" if at_shell else "")
 
     def info(self, id: int, trouble: Trouble) -> PaneInfo:

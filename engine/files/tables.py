@@ -14,7 +14,8 @@ Row = tuple[str, ...]
 
 MOST_COLUMNS = 1000
 MOST_CELLS = 2_000_000
-_TITLE_ROWS = 20
+HEADING_ROWS = 50
+"""A heading is looked for among so many rows."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def read_csv(content: str, separators: str, headings: Sequence[str]) -> Table:
 def table_of(rows: Sequence[Row], headings: Sequence[str]) -> Table:
     """From filled rows, without the titles above the heading and the columns that are empty."""
     if (number := _heading(rows, headings)) is None:
-        filled = [sum(bool(cell.strip()) for cell in row) for row in rows[:_TITLE_ROWS]]
+        filled = [sum(bool(cell.strip()) for cell in row) for row in rows[:HEADING_ROWS]]
         number = next((place for place, count in enumerate(filled) if count > 1), 0)
     used = sorted({at for row in rows[number:] for at, cell in enumerate(row) if cell.strip()})
     check_size(len(rows), len(used))
@@ -114,7 +115,7 @@ def _read(content: str, separator: str) -> _Reading:
 
 def _heading(rows: Sequence[Row], headings: Sequence[str]) -> int | None:
     wanted = set(map(key_of, headings))
-    found = (any(key_of(cell[:300]) in wanted for cell in row[:MOST_COLUMNS]) for row in rows[:_TITLE_ROWS])
+    found = (any(key_of(cell[:300]) in wanted for cell in row[:MOST_COLUMNS]) for row in rows[:HEADING_ROWS])
     return next((number for number, is_it in enumerate(found) if is_it), None)
 
 

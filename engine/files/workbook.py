@@ -14,14 +14,14 @@ from openpyxl.utils.datetime import from_excel, to_excel
 from openpyxl.utils.escape import unescape
 from xlfmt import format_value
 
-from engine.files.tables import Row, Table, check_size, table_of
+from engine.files.tables import HEADING_ROWS, Row, Table, check_size, table_of
 from engine.files.text import unify_line_ends
 from engine.job.template import key_of, listed
 from engine.phrase import BadInput, say
 
 MAX_UNPACKED_MB = 64
 MAX_CELLS = 500_000
-_MAX_ROWS, _HEADING_ROWS = 1_048_576, 50
+_MAX_ROWS = 1_048_576
 _MAX_TAGS = 6 * MAX_CELLS
 _LOCAL_FORMATS = {14: "yyyy-mm-dd", 22: "yyyy-mm-dd hh:mm", 31: 'yyyy"年"m"月"d"日"', 32: 'h"时"mm"分"'}
 _LOCAL_FORMATS |= dict.fromkeys((27, 36, 50, 52, 57), 'yyyy"年"m"月"') | {30: "yyyy-mm-dd"}
@@ -77,7 +77,7 @@ def _likeliest_sheet(book: Any, headings: Sequence[str]) -> Any:
     left_open = book.active if book.active in book.worksheets else book.worksheets[0]
     wanted = set(map(key_of, headings))
     for sheet in (left_open, *(each for each in book.worksheets if each.sheet_state == "visible")):
-        cells = (cell.value for row in itertools.islice(_rows_of(sheet), _HEADING_ROWS) for cell in row)
+        cells = (cell.value for row in itertools.islice(_rows_of(sheet), HEADING_ROWS) for cell in row)
         if any(isinstance(each, str) and key_of(each) in wanted for each in cells):
             return sheet
     return left_open

@@ -21,8 +21,8 @@ class PaneGuard(WindowGuard):
         super().__init__(run, follows=False)
         self._pane, self._program, self.input = pane, pane.program, Point(0, 0)
         self.seen = PaneInfo(0)
-        self.departures = 0
-        """How often its program has been found gone."""
+        self.adoptions = 0
+        """How often the user has resumed after its program had gone."""
         self._held_at: Purpose = ""
         self._adopts = False
         self.accepted: LineState | None = None
@@ -53,10 +53,11 @@ class PaneGuard(WindowGuard):
         """Returns once the pane is as it should be. Before typing, nobody else may be typing there."""
         while True:
             if self._adopts:
-                self._adopts = False
+                self._adopts, self.adoptions = False, self.adoptions + 1
                 await LookAtPane(PaneQuery(0, "adopt"))
             info = await LookAtPane(PaneQuery(0, purpose, prompt, still_s, within_s, self.accepted))
             if not (reason := self._objection(info, purpose)):
+                self._held_at = ""
                 return info
             self._held_at, within_s = purpose, 0.0
             self.hold(reason)
@@ -74,7 +75,7 @@ class PaneGuard(WindowGuard):
         pass
 
     def accept(self) -> None:
-        self._adopts = self.seen.trouble in ("changed", "shell")
+        self._adopts = self.seen.trouble in ("changed", "shell", "dead")
         if self._held_at == "baseline" and self.seen.line == "draft" and not self.seen.knows_line:
             self.accepted = "draft"
 
@@ -85,7 +86,7 @@ class PaneGuard(WindowGuard):
     def survey(self, id: int, *, listing: bool = False) -> PaneQuery:
         pause_state = self._run.pause_state
         is_held = pause_state is not None and not pause_state.silent and pause_state.lifts_at is None
-        return PaneQuery(id, "baseline" if self._held_at == "baseline" else "", within_s=_SURVEY_S * is_held)
+        return PaneQuery(id, self._held_at if self._held_at in _BEFORE_TYPING else "", within_s=_SURVEY_S * is_held)
 
     def recheck(self, scene: BusMessage) -> bool:
         assert isinstance(scene, PaneInfo)
@@ -99,8 +100,6 @@ class PaneGuard(WindowGuard):
         return is_over
 
     def _objection(self, info: PaneInfo, purpose: Purpose) -> Phrase | None:
-        lost = ("gone", "dead", "changed", "shell")
-        self.departures += info.trouble in lost and self.seen.trouble not in lost
         self.seen, self._program = info, self._program if info.trouble else info.program
         if info.trouble:
             return _explain(info, self._pane.name, self._program)

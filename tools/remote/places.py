@@ -17,7 +17,9 @@ _LOOK_EVERY_S = 1.0
 
 @dataclass(frozen=True)
 class Place:
+    key: str
     name: str
+    """Empty for the user's own screen."""
     follower: RunFollower
     host: SupervisorFinder
     lease: TakeoverLease
@@ -32,8 +34,8 @@ class Places:
             self._add(display, desktop)
 
     @property
-    def all(self) -> dict[str, Place]:
-        return dict(self._places)
+    def all(self) -> list[Place]:
+        return list(self._places.values())
 
     def named(self, key: str | None) -> Place:
         """With no key, the first."""
@@ -51,4 +53,5 @@ class Places:
     def _add(self, display: str, desktop: str) -> None:
         follower = RunFollower(display, desktop)
         host = self._own or follower
-        self._places[display] = Place(desktop or display, follower, host, TakeoverLease(lambda: ToolClient(host)))
+        name = desktop or display * display.startswith((discovery.LOOP, discovery.TMUX))
+        self._places[display] = Place(display, name, follower, host, TakeoverLease(lambda: ToolClient(host)))

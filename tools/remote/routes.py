@@ -68,7 +68,7 @@ class Site:
 
     def on_tick(self) -> None:
         self._places.on_tick()
-        for place in self._places.all.values():
+        for place in self._places.all:
             (place.lease.close if self.closing else place.lease.on_tick)()
         for id, stream in list(self._streams.items()):
             if self.closing or time.monotonic() - stream.asked > _UNWATCHED_S:
@@ -94,18 +94,18 @@ class Site:
     def _summaries(self, shown: Place, words: Translator) -> list[dict[str, object]]:
         return [
             place.follower.look(functools.partial(view.summary, place.name, words), closely=False)
-            | {"place": key, "shown": place is shown}
-            for key, place in self._places.all.items()
+            | {"place": place.key, "shown": place is shown}
+            for place in self._places.all
         ]
 
     async def _stream(self, request: Request) -> Response:
         place = self._places.named(request.query_params.get("place"))
-        id = f"{request.scope['pass'].id} {request.query_params.get('viewer', '')[:32]} {place.name}"
+        id = f"{request.scope['pass'].id} {request.query_params.get('viewer', '')[:32]} {place.key}"
         if request.query_params.get("view") == "off":
             if ended := self._streams.pop(id, None):
                 await run_in_threadpool(ended.close)
             return Response(None, 204)
-        if place.name.startswith(TMUX):
+        if place.key.startswith(TMUX):
             return refusal(409, "A tmux pane has no picture. Its text comes with the state.")
         if id not in self._streams and len(self._streams) >= MOST_VIEWERS:
             return refusal(503, f"{MOST_VIEWERS} viewers are watching already.")

@@ -88,7 +88,7 @@ def summary(place: str, words: Translator, run_state: RunState, live: bool) -> d
     is_held = loop.paused if loop else status.state is State.PAUSED and not status.resumes_at
     return {
         "run": run_state.run,
-        "name": run_state.pane or (words("Screen") if not place.partition(":")[0] else place),
+        "name": run_state.pane or place or words("Screen"),
         "headline": headline,
         "tone": tone,
         "progress": f"{status.index}/{status.total}" * bool(status.total),

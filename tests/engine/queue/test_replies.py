@@ -1,11 +1,14 @@
 """Keeping replies, using the last one, and going on until one says a text."""
 
 import pytest
+from msgspec import structs
 
+from engine.geometry import Rect
 from engine.protocol import events
-from engine.protocol.commands import CopyPage, Gesture, Rejected, State
+from engine.protocol.commands import CopyPage, Gesture, Rejected, Scroll, State
 from engine.queue.replies import shows
 from engine.queue.reply_rows import reply_rows
+from engine.replies.model import PageCopy
 from tests.support.batch_chat import BatchChat, message
 from tests.support.pretend_chat import TERMINAL
 
@@ -34,6 +37,32 @@ def test_with_no_blank_margin_nothing_is_clicked_to_read():
     chat = BatchChat("A")
     chat.margin = None
     assert chat.begin("a", keep_replies=True).rest().replies == [(1, "", "unread")] and "read" not in chat.steps()
+
+
+class SlowList(BatchChat):
+    """It swallows Select All, copies only as far as it has scrolled, and draws its third scroll late."""
+
+    position = shown = scrolls = 0
+    draws_at = 0.0
+
+    def answer_to(self, request):
+        match request:
+            case Gesture(id, action=CopyPage(select=select)):
+                page = PageCopy(100, f"to {self.position}") if select == "to_start" else PageCopy()
+                return events.Done(id, page=page)
+            case Gesture(action=Scroll(notches=notches)):
+                self.position, self.scrolls = min(self.position - notches, 300), self.scrolls + 1
+                self.draws_at = self.now + 0.8 if self.scrolls == 3 else self.draws_at
+        return super().answer_to(request)
+
+    def _scan(self, asked):
+        before, self.shown = self.shown, self.position if self.now >= self.draws_at else self.shown
+        scan = super()._scan(asked)
+        return structs.replace(scan, moved=(Rect(300, 60, 400, 500),)) if before != self.shown else scan
+
+
+def test_a_scroll_that_is_drawn_late_is_not_taken_for_the_end_of_the_reply():
+    assert SlowList().begin("a", keep_replies=True).rest().replies == [(1, "to 300", "whole")]
 
 
 def test_a_terminal_is_read_by_sight_and_gets_no_copy_keys():

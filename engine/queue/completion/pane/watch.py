@@ -25,7 +25,7 @@ class Turn(Watch):
         """A reply that is `expected` may start late."""
         super().__init__(run, run.job.timing.cool_s if run.state is State.COOLING else 0.0)
         self._guard, self._sent, self._expected = guard, sent, expected
-        self._departures, self._began, self._stuck = guard.departures, run.clock, Stopwatch(run)
+        self._adoptions, self._began, self._stuck = guard.adoptions, run.clock, Stopwatch(run)
         self._within_s, self._forced = 0.0, False
         self._purpose: Purpose = ""
 
@@ -36,7 +36,7 @@ class Turn(Watch):
         needed, asked_at = self._needed(last), run.clock
         still_s = needed if needed is not None and last.still_s < needed else None
         info = await self._guard.look(self._purpose, still_s=still_s, within_s=self._within_s)
-        if self._guard.departures != self._departures:
+        if self._guard.adoptions != self._adoptions:
             self._doubt_reply()
         needed, self.still_for, self.next_in = self._needed(info), info.still_s, 0.0
         ended = self._forced or (needed is not None and info.still_s >= needed - 0.01)
@@ -71,7 +71,7 @@ class Turn(Watch):
 
     def _doubt_reply(self) -> None:
         """The program that was sent the message has gone, and the user has resumed with another."""
-        self._departures, self._expected = self._guard.departures, False
+        self._adoptions, self._expected = self._guard.adoptions, False
         if (sent := self._sent) and not sent.from_rule:
             sent.arrived = sent.looked_into = True
             self.run.emit(Interrupted(self.run.index, "blank"))
