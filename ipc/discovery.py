@@ -58,6 +58,8 @@ def claim_display(display: str) -> Iterator[Path]:
     try:
         lock.acquire(_PROBE_S)
     except filelock.Timeout:
+        if display.startswith(TMUX) and (first := _read(path)):
+            raise DisplayTaken(say("Another queue has that pane: run {run}.", run=first.run)) from None
         if display.startswith(TMUX):
             raise DisplayTaken(say("Another queue has that pane. `holdcue status` lists the runs.")) from None
         if first := _read(path):

@@ -94,7 +94,10 @@ class PaneRun:
             info = structs.replace(info, reply=reply, reads_on=reads_on)
         elif purpose == "pasted":
             pasted = input_line.paste_in(screen, known, query.prompt, watch.wordings)
-            info = structs.replace(info, pasted=pasted, is_offered=input_line.offers(screen, known, query.prompt))
+            is_listed, is_inline = input_line.offers(screen, known, query.prompt), input_line.suggests(screen)
+            info = structs.replace(
+                info, pasted=pasted, completion="listed" if is_listed else "inline" if is_inline else ""
+            )
         was_there = set(filter(matching.letters, known.texts[: known.cursor_row])) if known else set()
         renewed = 2 * len(was_there & set(screen.texts)) < len(was_there)
         info = structs.replace(info, moved=watch.activity.changes != self._told_changes, renewed=renewed)
@@ -114,6 +117,7 @@ class PaneRun:
             return Refused(gesture.id, retitled=True)
         if not self._fence.admits(gesture.epoch):
             return Refused(gesture.id)
+        watch.typed(is_scrolling=gesture.step == "read")  # First, since the answer may come before tmux's own.
         try:
             if isinstance(action, Press):
                 watch.terminal.press(action.keys)
@@ -124,7 +128,6 @@ class PaneRun:
         except (Lost, CommandFailed) as error:
             return GestureFailed(gesture.id, _not_typed(error))
         self._is_pasted = isinstance(action, Paste) or (self._is_pasted and gesture.step == "check")
-        watch.typed(is_scrolling=gesture.step == "read")
         return Done(gesture.id)
 
     def _read(self, read: PaneRead) -> BusMessage:

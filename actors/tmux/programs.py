@@ -13,6 +13,7 @@ import psutil
 
 _SHELL = re.compile(r"-?((ba|da|a|z|k|mk|ok|c|tc|fi|xon|pw|ya|o|elvi|rba)?sh|nu|busybox|login)([-.\d]*|\.exe)")
 _INTERPRETER = re.compile(r"python[\d.]*|node|mainthread|bun|deno|ruby|perl", re.IGNORECASE)
+_AT_ONCE_S = 3.0
 
 Standing = Literal["front", "behind", "gone"]
 """`behind` another program, which it may have started. One that is suspended or has become another is `gone`."""
@@ -49,7 +50,19 @@ def in_front(pane_pid: int) -> Program | None:
                 if _groups(process.pid)[0] == front and process.status() != psutil.STATUS_ZOMBIE:
                     found.append(_program(process))
     programs = [each for each in found if not _SHELL.fullmatch(each.identity[0])]
-    return next(iter(programs or found[-1:]), None)
+    program = next(iter(programs or found[-1:]), None)
+    inner = _relayed(program.process) if program and programs else None
+    return (inner and in_front(inner)) or program
+
+
+def _relayed(process: psutil.Process) -> int | None:
+    """What `script`, `sudo` or the like has at once started on a terminal of its own, which our input reaches."""
+    with contextlib.suppress(psutil.Error, OSError):
+        for child in process.children():
+            is_at_once = child.create_time() - process.create_time() < _AT_ONCE_S
+            if is_at_once and sys.platform != "win32" and os.getsid(child.pid) == child.pid:
+                return child.pid if _groups(child.pid)[1] > 0 else None
+    return None
 
 
 def is_us(program: Program) -> bool:

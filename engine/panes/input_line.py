@@ -10,7 +10,7 @@ from engine.protocol.panes import LineState, Pasted
 
 _PROMPT = re.compile(r".*?[>›»❯❭⟩➜→λ$#%│┃▌](\s|$)")
 _SHELL = re.compile(r".*([$#]|(?<!\d)%)")
-_RULE = re.compile(r"\W*[─━═▀▄]{12}")
+_RULE = re.compile(r"\s*[╭┌╔┏]?[─━═▀▄]{12}")
 _LONGEST_PROMPT, _SHORTEST_ECHO = 40, 12
 _BUSY_ROWS_ABOVE, _FOOT_ROWS = 2, 8
 
@@ -54,6 +54,12 @@ def ends_in_echo(screen: Screen, prompt: str) -> bool:
     return bool(words) and is_marked and ending.endswith(words)
 
 
+def shows_end_of(screen: Screen, prompt: str) -> bool:
+    """In a row of the transcript."""
+    ending = _squeezed(prompt)[-_SHORTEST_ECHO:]
+    return bool(ending) and any(_squeezed(row).endswith(ending) for row in screen.texts[: screen.cursor_row])
+
+
 def shows_busy(screen: Screen, wordings: Wordings) -> bool:
     """Only around the input line, since a reply may quote the words."""
     if is_last_line(screen):
@@ -77,6 +83,8 @@ def paste_in(screen: Screen, known: Screen | None, prompt: str, wordings: Wordin
         return ""
     if not _squeezed(lead).lstrip(">.") and screen.cursor_row:  # It has filled the row above to its very end.
         lead = screen.texts[screen.cursor_row - 1]
+    elif not lead.isascii() and _squeezed(prompt).endswith(_squeezed(lead + screen.trail.partition("  ")[0])[-8:]):
+        lead += screen.trail.partition("  ")[0]  # tmux may count an emoji's width otherwise, and the cursor is off.
     if spans := wordings.pasted.spans(lead):
         rest = lead[: spans[0][0]]
         rest = "" if letters(rest.removeprefix(own)) in letters(prompt) else rest
@@ -105,14 +113,26 @@ def offers(screen: Screen, known: Screen | None, prompt: str) -> bool:
     return next((found[1] for row in fresh if (found := re.match(r"[^\w/]*(/[\w:-]+)", row))), "") == prompt
 
 
-def above_input(rows: list[str]) -> list[str]:
-    """`rows` end just above the input line. What belongs to that, such as its frame and heading, is left out."""
+def suggests(screen: Screen) -> bool:
+    """The last word goes on behind the cursor, and Enter may accept that."""
+    return bool(re.match(r"\w", screen.trail)) and (screen.lead or "").isascii()
+
+
+def above_input(rows: list[str], known: Screen | None) -> list[str]:
+    """`rows` end just above the input line. Its frame is left out, and so is a heading that `known` had too."""
+    frame = _frame_of(rows, known.width if known else 0)
+    was = known.texts[: known.cursor_row] if known else []
+    return rows[: -len(frame)] if frame and (len(frame) == 1 or was[-len(frame) :] == frame) else rows
+
+
+def _frame_of(rows: list[str], width: int) -> list[str]:
+    """From a rule on. With a heading below it, it has to span the pane, or it is more likely a reply's."""
     for place in reversed(range(max(len(rows) - _FOOT_ROWS, 0), len(rows))):
         if _RULE.match(rows[place]):
-            return rows[:place]
+            return rows[place:] if place == len(rows) - 1 or len(rows[place]) >= width - 1 else []
         if not rows[place].strip():
             break
-    return rows
+    return []
 
 
 def _at_first_sight(screen: Screen) -> LineState:
@@ -127,7 +147,7 @@ def _at_first_sight(screen: Screen) -> LineState:
 
 def _squeezed(text: str) -> str:
     """Without what drawing adds or drops."""
-    return re.sub(rf"[\s{FRAME}\u200b-\u200f\ufe0f]", "", plain(text))
+    return re.sub(rf"\^I|[\s{FRAME}\u200b-\u200f\ufe0f]", "", plain(text))
 
 
 def _key(text: str) -> str:

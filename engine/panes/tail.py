@@ -15,6 +15,7 @@ from engine.notices.model import NOTICE_CHARS, Notice, Tail, TailQuery
 from engine.notices.rows import Row, weight
 from engine.notices.transcript_tail import Before, Parts
 from engine.notices.wordings import Wordings
+from engine.panes.input_line import shows_end_of
 from engine.panes.screen import FRAME, Screen
 from engine.panes.sequences import Status
 
@@ -63,7 +64,8 @@ class TailReader:
             self._standing = set(enumerate(screen.texts))
         is_alike = tail.like_last and bool(said) and said == self._last_said  # The text is exact.
         text = said if asked.purpose == "reply" else ""
-        return structs.replace(tail, changed=changed, in_box=False, like_last=is_alike, text=text), ending
+        echo = tail.echo or (changed and shows_end_of(screen, asked.prompt))
+        return structs.replace(tail, changed=changed, echo=echo, in_box=False, like_last=is_alike, text=text), ending
 
     def _reply_rows(self, parts: Parts, query: TailQuery) -> str:
         """Without the times and ids that an error may have."""

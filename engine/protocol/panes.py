@@ -79,8 +79,8 @@ class PaneInfo(BusMessage, frozen=True, tag="pane_info", omit_defaults=True):
     at_rest: bool = False
     """No words have come for a while, though a spinner may turn."""
     pasted: Pasted = ""
-    is_offered: bool = False
-    """The prompt is a command, and the list that it has opened has that one first."""
+    completion: Literal["", "listed", "inline"] = ""
+    """The paste is a command that heads the list which it has opened; or the program suggests how it goes on."""
     moved: bool = False
     """Since the last answer."""
     renewed: bool = False

@@ -107,9 +107,13 @@ def test_a_shell_is_a_target_only_if_the_job_says_so(tmux, pane_queue):
     pane = tmux.shell()
     refused = pane_queue(pane, "touch made")
     assert refused.exit_code() == 2 and "shell = true" in refused.errors and "touch" not in pane.text
-    messages = ("sleep 2; echo slept > made", "cd /usr", f"cat {tmux.folder}/made")
+    relay = tmux.shell()
+    relay.keys("""script -q /dev/null -c "PS1='❯ ' bash --norc" """, "Enter")
+    relay.shows("\n❯")
+    assert pane_queue(relay, "touch made").exit_code() == 2
+    messages = ("sleep 2; printf slept > made", "cd /usr", f"cat {tmux.folder}/made", "echo a")
     product = pane_queue(pane, *messages, top="keep_replies = true", tables="shell = true")
-    assert product.exit_code() == 0 and replies(product)[2] == ("slept", "whole")
+    assert product.exit_code() == 0 and replies(product) == [(each, "whole") for each in ("", "", "slept", "a")]
 
 
 def test_a_program_that_takes_no_paste_gets_no_prompt_of_several_lines(tmux, pane_queue):

@@ -58,7 +58,7 @@ def test_the_panel_offers_the_panes_and_the_hotkey_stops_every_queue(
     panel.click(f"pane{over_ssh.id}")
     headless.reaches("WaitingHold")
     panel.click("start")
-    panel.shows("why", "Another queue has that pane. `holdcue status` lists the runs.")
+    panel.shows("why", "Another queue has that pane: run ")
     panel.click("panes")
     panel.click(f"pane{chosen.id}")
     panel.shows("target.state", f"The tmux pane {chosen.name}")

@@ -150,8 +150,8 @@ def test_a_side_bar_is_left_out_and_a_drawn_cursor_is_found():
     assert (shown.texts, shown.lead) == (["reply", "", "", "", "> hi"], "> hi")
 
 
-def reply(*rows, prompt="Say hi"):
-    copy = reply_in(list(rows), prompt, "› ", 30, WORDINGS)
+def reply(*rows, prompt="Say hi", before=("› ^",)):
+    copy, _ = reply_in(list(rows), prompt, screen(*before, width=30), WORDINGS)
     return copy.reply, copy.partial
 
 
@@ -167,12 +167,45 @@ def test_a_reply_is_what_follows_the_prompt_without_the_agents_trimmings():
     assert reply("the middle of it") == ("the middle of it", True)
 
 
+def test_a_turn_begins_where_the_old_text_ended():
+    old = ("Say hi", "The old reply")
+    assert reply(*old, "Say hi", "First", "say hi", "Last", before=(*old, "^")) == ("First\nsay hi\nLast", False)
+    assert reply(*old, "Say hi", "The old reply", before=(*old, "^")) == ("The old reply", False)
+    assert reply(*old, "in other words", "New", prompt="Other", before=(*old, "^")) == ("in other words\nNew", True)
+    assert reply("Say hi", "First", "say hi", "Last", before=("^",))[1]
+    assert reply("› Fix:", "  x = 1", "Done", prompt="Fix:\n```python\nx = 1\n```") == ("Done", False)
+
+
+def test_a_rule_is_the_input_lines_only_if_it_touches_that_or_was_there_before():
+    wide, own = "─" * 60, ["Results", RULE, "a=1"]
+    assert input_line.above_input(own, screen(*own, "> ^")) == own
+    assert input_line.above_input(["Hi", wide, "a.py"], screen(wide, "a.py", "> ^")) == ["Hi"]
+    assert input_line.above_input(["Hi", wide, "a=1"], screen("> ^")) == ["Hi", wide, "a=1"]
+    assert input_line.above_input(["Hi", RULE], None) == ["Hi"] and input_line.above_input([f"└{RULE}┘"], None)
+
+
+def test_the_top_is_reached_when_a_page_with_its_hint_comes_twice():
+    pages, top = Pages(screen("c", "d", "e", "", "› ^"), None), screen("a", "b", "c", "↓ Back", "› ^")
+    pages.add_above(top)
+    pages.add_above(top)
+    assert (pages.rows, pages.is_at_top, pages.is_sure) == (["a", "b", "c", "d", "e", ""], True, True)
+
+
+def test_a_paste_is_seen_however_a_tab_or_an_emoji_is_drawn():
+    family = "👨\u200d👩\u200d👧"
+    assert input_line.paste_in(
+        parse([f"> {family} the end"], 60, (12, 0)), screen("> ^"), f"{family} the end", WORDINGS
+    )
+    assert input_line.paste_in(parse(["> a^Ib"], 60, (6, 0)), screen("> ^"), "a\tb", WORDINGS) == "seen"
+    assert input_line.suggests(screen("> process.ver^sion")) and not input_line.suggests(screen("> /model^ [name]"))
+
+
 @pytest.mark.parametrize(
     ("step", "is_distinct", "is_sure"), [(6, True, True), (8, True, True), (12, True, False), (2, False, False)]
 )
 def test_pages_are_sure_only_if_they_overlap_in_one_way(step, is_distinct, is_sure):
     rows = [f"row {number if is_distinct else number % 4}" for number in range(30)]
-    pages = Pages(screen("› pinned", *rows[21:], "", "› ^", alternate=True))
+    pages = Pages(screen("› pinned", *rows[21:], "", "› ^", alternate=True), None)
     pages.add_above(screen(*rows[20 - step : 30 - step], f"{'↓ hint':>40}", "› ^", alternate=True))
     assert pages.is_sure == is_sure and (not is_sure or pages.rows == [*rows[20 - step :], ""])
 
@@ -183,11 +216,11 @@ ROWS = st.lists(st.text(st.sampled_from(" ab1›>─┃•[]?:…中`\x1b"), max
 @given(ROWS, ROWS, st.none() | st.tuples(st.integers(0, 20), st.integers(0, 7)), st.booleans())
 def test_no_screen_breaks_the_judging(rows, lines, cursor, alternate):
     now, before = (parse(each, 12, cursor, alternate=alternate) for each in (rows, lines))
-    prompt, pages = "\n".join(lines), Pages(now)
+    prompt, pages = "\n".join(lines), Pages(now, before)
     pages.add_above(before)
     assert input_line.state_of(before, before) == "ready" and not input_line.paste_in(now, now, "zz", WORDINGS)
     assert input_line.paste_in(now, before, prompt, WORDINGS) in ("", "seen", "draft")
-    assert set(reply_in(pages.rows, prompt, now.lead or "", 12, WORDINGS).reply) <= set("".join(rows + lines) + " \n")
+    assert set(reply_in(pages.rows, prompt, before, WORDINGS)[0].reply) <= set("".join(rows + lines) + " \n")
     tail, _ = TailReader(WORDINGS).read(now, TailQuery(Point(0, 0), prompt), "blocked", ready=alternate, busy=False)
     assert tail.notice
 

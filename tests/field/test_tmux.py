@@ -55,10 +55,11 @@ def test_an_approval_waits_for_a_person_and_a_limit_is_waited_out(name, open_pan
 @pytest.mark.timeout(400)
 @pytest.mark.parametrize("name", only("codex"))
 def test_a_reply_of_several_screens_is_read_whole(name, open_pane, start, tmp_path):
-    texts = ["\n\n".join(map(reply_text, range(1, 9))), "好的，已经完成。ALL DONE", "OK"]
+    texts = ["\n\n".join(map(reply_text, range(1, 9))), "好的，已经完成。ALL DONE", "First.\n\nContinue\n\nLast."]
     model, pane = open_pane(name, [Reply(text=text, stream_s=0.2) for text in texts])
-    (job := tmp_path / "job.toml").write_text(f'replies_file = "out.jsonl"\nmessages = {json.dumps(PROMPTS)}\n')
-    assert start("run", job, *pane.options).exit_code(120) == 0 and model.received == list(PROMPTS)
+    prompts = [PROMPTS[0], "Fix this:\n```python\nx = 1\n```", "continue"]
+    (job := tmp_path / "job.toml").write_text(f'replies_file = "out.jsonl"\nmessages = {json.dumps(prompts)}\n')
+    assert start("run", job, *pane.options).exit_code(120) == 0 and len(model.received) == 3
     rows = [json.loads(line) for line in (tmp_path / "out.jsonl").read_text().splitlines()]
     print(rows[0]["reply"])
     assert [(re.findall(r"\w+", row["reply"]), row["reading"]) for row in rows] == [

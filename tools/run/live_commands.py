@@ -55,7 +55,8 @@ def status(json: bool, run: str | None) -> None:
 def act(action: Callable[[UiClient], None], json: bool, run: str | None) -> None:
     with control.joined(run) as bus:
         action(bus)
-    print(jsonlib.dumps(_fields(bus.run_state)) if json else "\n".join(_lines(bus.run_state, "")))
+    where = f", tmux {printable(pane)}" if (pane := bus.run_state.pane) else ""
+    print(jsonlib.dumps(_fields(bus.run_state)) if json else "\n".join(_lines(bus.run_state, where)))
 
 
 def _act_on_each(action: Callable[[UiClient], None], json: bool, runs: list[Connection]) -> None:

@@ -64,6 +64,7 @@ TABLE: dict[str, str] = {
     "Another holdcue is just starting on this display.": "另一个 holdcue 正在此显示器上启动。",
     "Another program keeps the clipboard open. A clipboard manager may be at fault.": "剪贴板一直被其他程序占用，可能是剪贴板管理工具。",
     "Another queue has that pane. `holdcue status` lists the runs.": "该窗格已被另一个队列占用。`holdcue status` 会列出所有运行。",
+    "Another queue has that pane: run {run}.": "该窗格已被运行 {run} 占用。",
     "Another window keeps the keyboard's focus. Click the target window.": "键盘焦点一直被其他窗口占用。请点击目标窗口。",
     "Answered": "已回复",
     "Are these still right?": "这些位置还对吗？",

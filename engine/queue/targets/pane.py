@@ -53,7 +53,7 @@ class PaneTarget:
             raise NotPasted
         await run.sleep(_BEFORE_ENTER_S)
         may_pick = opens_picker(text.text.rstrip()) and not (text.is_command or info.cooked or run.marks.shell)
-        if may_pick and not (await self._look()).is_offered:
+        if (completion := (await self._look()).completion) == "inline" or (may_pick and not completion):
             await self._press(Act("check", Press(("space",))), text)
             await run.sleep(_BEFORE_ENTER_S)
 

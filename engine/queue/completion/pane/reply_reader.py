@@ -24,13 +24,19 @@ class PaneReplyReader:
         prompt = shortened(for_terminal(prompt).rstrip())
         info = await guard.look("reply", prompt)
         while info.reads_on and info.line == "ready" and pages < MOST_PAGES:
-            pages += await self._turn_page("page_up")
+            has_turned = await self._turn_page("page_up")
+            pages += has_turned
             info = await guard.look("earlier", prompt)
+            if not has_turned:
+                break
+            if info.reply and info.reply.partial and not info.reads_on:  # So far, only a scroll bar may have come.
+                await run.sleep(_DRAWN_WITHIN_S)
+                info = await guard.look("earlier", prompt)
         for _ in range(pages):
             await self._turn_page("page_down")
         if pages:  # One more, in case the first was a short step.
             await Act("read", Press(("page_down",)))
-        if not (info.reply and info.reply.reply):
+        if info.reply is None or (info.reply.partial and not info.reply.reply):
             return ReplyRead(run.index)
         return ReplyRead(run.index, info.reply.reply, "partial" if info.reply.partial else "whole")
 
