@@ -7,6 +7,8 @@ from msgspec import Struct
 
 Value = str | int | float
 _SLOT = re.compile(r"\{(\w+)\}")
+_OWN_WORDS = ("time", "seconds", "numbers", "place", "at", "rule", "program")
+"""The slots that holdcue fills with words of its own."""
 
 
 class Phrase(Struct, frozen=True, omit_defaults=True):
@@ -23,6 +25,11 @@ class Phrase(Struct, frozen=True, omit_defaults=True):
 
     def __str__(self) -> str:
         return self.render()
+
+    def without_text(self) -> "Phrase":
+        """For what leaves this machine. A title or a text from the screen may quote a prompt."""
+        kept = {key: value for key, value in self.values.items() if not isinstance(value, str) or key in _OWN_WORDS}
+        return Phrase(self.template, dict.fromkeys(self.values, "…") | kept)
 
 
 def say(template: str, /, **values: Value) -> Phrase:

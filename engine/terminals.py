@@ -9,7 +9,8 @@ _NAMES = """
     mintty powershell ptyxis putty pwsh rio rxvt sakura st tabby terminator terminology termius tilda tilix urxvt warp
     wezterm yakuake consolewindowclass cascadia
 """
-_TERMINAL = re.compile(rf"\w*terminal|\w*term|终端|{'|'.join(_NAMES.split())}")
+# macOS gives an app's name in the user's language.
+_TERMINAL = re.compile(rf"\w*terminal|\w*term|终端|終端機|ターミナル|터미널|терминал|{'|'.join(_NAMES.split())}")
 _EDITOR = re.compile(
     r"\b(visual studio|vs ?code|code-server|code - oss|vscodium|cursor|windsurf|trae|antigravity|kiro|zed|jetbrains"
     r"|idea64|pycharm64|jupyterlab)\b"

@@ -9,6 +9,7 @@ from pathlib import Path
 from engine.files.replies import check_suffix
 from engine.job.model import Job
 from engine.phrase import BadInput, say
+from ipc.notify import sender
 
 MAX_ATTACHMENT_MB = 512
 _LONGEST_WAIT = timedelta(days=31)
@@ -18,6 +19,8 @@ def check_job(job: Job, first: int = 1, about: Path | None = None) -> None:
     """Raises BadInput. The messages before `first` have gone, so their files may have too."""
     try:
         start_time(job.start_at, datetime.now())
+        if job.notify:
+            sender.check(job.notify)
         if job.replies_file:
             _check_replies_file(Path(job.replies_file))
         for index, details in enumerate(job.details[first - 1 :], first):

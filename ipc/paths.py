@@ -4,12 +4,15 @@ import contextlib
 import os
 import secrets
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
 from engine.files.text import reason_of
 from engine.phrase import BadInput, Phrase, say
+
+_HELD_FOR_S = 2.0
 
 
 def folder(
@@ -65,9 +68,23 @@ def write_whole(path: Path, data: bytes, *, durable: bool = True) -> None:
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        draft.replace(path)
+        replace(draft, path)
     finally:
-        draft.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def replace(source: Path, path: Path) -> None:
+    """Windows refuses while another program has either file open, as a virus scanner does for a moment."""
+    deadline = time.monotonic() + _HELD_FOR_S
+    while True:
+        try:
+            source.replace(path)
+            return
+        except PermissionError:
+            if sys.platform != "win32" or time.monotonic() > deadline:
+                raise
+        time.sleep(_HELD_FOR_S / 100)
 
 
 def unwritable(path: Path, error: Exception) -> Phrase:

@@ -10,7 +10,7 @@ import contextlib
 import os
 from pathlib import Path
 
-from ipc.paths import folder
+from ipc.paths import folder, replace
 
 DESKTOP = "HOLDCUE_DESKTOP"
 _STARTING, _CALLED_OFF = ".starting", ".called-off"
@@ -54,7 +54,7 @@ def cancel() -> set[int]:
     reached = set()
     for path in pending():
         with contextlib.suppress(OSError):  # It has just been withdrawn.
-            path.replace(path.with_suffix(_CALLED_OFF))
+            replace(path, path.with_suffix(_CALLED_OFF))
             reached.add(int(path.stem))
     return reached
 

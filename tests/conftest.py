@@ -11,7 +11,7 @@ settings.register_profile(
 settings.register_profile("brief", settings.get_profile("seeded"), max_examples=10)
 settings.load_profile("brief" if "WINEPREFIX" in os.environ else "seeded")
 
-pytest_plugins = ["tests.support.dev_loop"]
+pytest_plugins = ["tests.support.dev_loop", "tests.support.inbox"]
 LINUX_ONLY = ["e2e", "bench", "field"]
 collect_ignore = {"linux": ["windows"], "win32": LINUX_ONLY}.get(sys.platform, [*LINUX_ONLY, "windows"])
 

@@ -16,6 +16,11 @@ def tied(command: Sequence[str]) -> list[str]:
     return [*["setpriv", "--pdeathsig=TERM"] * bool(shutil.which("setpriv")), *command]
 
 
+def sandbox_flags() -> list[str]:
+    """Chromium refuses to start as root with its sandbox on."""
+    return ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+
+
 @contextlib.contextmanager
 def running(
     command: Sequence[str],

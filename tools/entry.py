@@ -54,9 +54,9 @@ def _with_empty_pane(arguments: list[str]) -> list[str]:
 def starts_a_run(arguments: list[str]) -> bool:
     """Whether the command goes on to work the desktop with no further word from the user."""
     match arguments:
-        case ["--hotkey", _, *rest]:
+        case ["--hotkey" | "--desktop", _, *rest]:
             return starts_a_run(rest)
-        case [option, *rest] if option.startswith("--hotkey="):
+        case [option, *rest] if option.startswith(("--hotkey=", "--desktop=")):
             return starts_a_run(rest)
         case ["loop", "init" | "check" | "bench", *_]:
             return False

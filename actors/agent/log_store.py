@@ -1,5 +1,6 @@
 """A project's `.scratchpad_logs`: Template A files that are never overwritten, and the checkpoint."""
 
+import contextlib
 import os
 import re
 import secrets
@@ -15,7 +16,7 @@ from engine.loop.checkpoint import Checkpoint
 from engine.loop.messages import Kind
 from engine.loop.template import faults_of_request
 from engine.phrase import BadInput, Phrase, Problem, say
-from ipc.paths import unwritable, write_whole
+from ipc.paths import replace, unwritable, write_whole
 
 _STAMP = "%Y-%m-%dT%H_%M_%S"
 _KIND = re.compile(r"(?:^|[\W_])(request|response|error)(?:\W+\d*\W*)?\.(?:md|markdown|txt)$", re.IGNORECASE)
@@ -104,7 +105,8 @@ class LogStore:
             write_whole(draft, text.encode(errors="replace"))
             while not _give_name(draft, path := self.path / f"{at:{_STAMP}}_plan_{kind}.md"):
                 at += timedelta(seconds=1)
-            draft.unlink(missing_ok=True)
+            with contextlib.suppress(OSError):  # A virus scanner may have it open.
+                draft.unlink()
         except OSError as error:
             raise Problem(unwritable(self.path, error)) from None
         self._latest = at
@@ -120,5 +122,5 @@ def _give_name(draft: Path, path: Path) -> bool:
     except OSError:  # This file system has no links.
         if path.exists():
             return False
-        draft.rename(path)
+        replace(draft, path)
     return True

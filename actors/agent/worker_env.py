@@ -12,7 +12,7 @@ import filelock
 
 from engine import extras
 from engine.phrase import Problem, say
-from ipc.paths import folder
+from ipc.paths import folder, replace
 
 _PYTHONS = ">=3.12,<3.14"
 
@@ -33,7 +33,7 @@ def worker_python(show: Callable[[str], None]) -> Path:
                 _uv(show, home, "venv", "--clear", "--no-project", "--python", wanted, str(place))
                 (draft := place / "pins.draft").write_bytes(pins)
                 _uv(show, home, "pip", "sync", "--compile-bytecode", "--python", str(python), str(draft))
-                draft.replace(whole)
+                replace(draft, whole)
     return python
 
 

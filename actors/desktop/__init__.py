@@ -5,7 +5,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Protocol, cast
+from typing import TYPE_CHECKING, Protocol, cast
 
 from actors.desktop.own_input import OwnInput
 from engine.diagnostics import Finding, Permission
@@ -14,6 +14,9 @@ from engine.guard import WindowsSeen
 from engine.keys import Button, Shortcuts
 from engine.locating.elements import Element, Query
 from engine.phrase import BadInput, Phrase, Problem, say
+
+if TYPE_CHECKING:
+    from mss.screenshot import ScreenShot
 
 _BACK_ENDS = {"linux": "actors.desktop.x11", "win32": "actors.desktop.win32", "darwin": "actors.desktop.macos"}
 
@@ -26,8 +29,26 @@ class DisplayLost(Problem):
         super().__init__(say("The connection to the display was lost."))
 
 
+class CaptureRefused(Exception):
+    """The system gives no picture for now, as behind a UAC prompt."""
+
+    def __init__(self, cause: str, pause_reason: Phrase | None = None) -> None:
+        super().__init__(cause)
+        self.pause_reason = pause_reason or say(
+            "The screen cannot be captured for now ({reason}). The run goes on when it can.", reason=cause
+        )
+
+
 class NoAnswer(Exception):
     """An accessibility tree, or the element that was asked about, is not there."""
+
+
+class Screen(Protocol):
+    def grab(self, rect: Rect) -> "ScreenShot":
+        """With a whole number of pixels to each coordinate. Raises CaptureRefused."""
+
+    def reopen(self) -> None:
+        """After the monitors have changed. On X11 its buffer fits only the desktop that it started with."""
 
 
 class Windows(Protocol):
@@ -41,7 +62,7 @@ class Windows(Protocol):
         """Even if it is minimised."""
 
     def showing(self, *, or_minimised: bool = False) -> tuple[Window, ...]:
-        """Applications' windows, topmost first."""
+        """Applications' windows, floating ones too, topmost first. Not those that let every click through."""
 
     def titled(self, title: str) -> tuple[Window, ...]: ...
 
@@ -50,6 +71,9 @@ class Windows(Protocol):
 
     def activate(self, id: int) -> None:
         """Ask for a window to be restored, raised and focused. `focused` says whether it was."""
+
+    def swallows_click(self, at: Point) -> Window | None:
+        """The window there, if a click would only activate it."""
 
     def answers(self, id: int, within_s: float) -> bool | None:
         """Whether its program still handles events. None if it cannot be asked."""
@@ -169,8 +193,13 @@ class Desktop(Protocol):
     def ask_permission(self, name: str) -> None:
         """Open the place where the user can grant it."""
 
+    def held_hotkey(self) -> str:
+        """The name of a second way to stop that `listen` hears, if the system needs one."""
+
     def listen(self, chord: tuple[str, ...], pressed: Callable[[], None]) -> threading.Thread:
         """Watch for a hotkey, in a thread that ends only if the display does."""
+
+    def screen(self) -> Screen: ...
 
     def windows(self) -> Windows: ...
 

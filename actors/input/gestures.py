@@ -14,7 +14,7 @@ from actors.input.injector import Fenced, Injector, PointerMissed
 from actors.input.read_back import read_back
 from actors.input.user_activity import UserActivity
 from engine.geometry import Point
-from engine.guard import objection
+from engine.guard import WindowsSeen, darkness, objection
 from engine.page_check import title_key
 from engine.phrase import Phrase, Problem, say
 from engine.protocol.commands import (
@@ -69,6 +69,8 @@ class GesturePlayer:
         except desktop.DisplayLost:
             raise
         except Problem as problem:
+            if not self._begun and self._windows.locked():  # As when a UAC prompt has come up in this very moment
+                return Refused(gesture.id, darkness(WindowsSeen(locked=True)))
             return GestureFailed(gesture.id, problem.phrase)
         self._person.step_done(gesture.step)
         return done
@@ -108,6 +110,8 @@ class GesturePlayer:
             case Click(at, shift):
                 held = [self._input_device.key_code("shift", ("shift",))] if shift else []
                 codes = [*held, self._input_device.button_code()]
+                if self._injector.activate_for_click(at):
+                    raise _Refusal(unfocused=True)
                 self._aim(at)
                 self._tap(gesture, codes)
             case Scroll(at, notches):

@@ -5,12 +5,13 @@ from collections.abc import Callable
 
 from actors.base import ActorContext
 from actors.desktop import InputDevice, Windows
-from engine.geometry import Point
+from engine.geometry import Point, Window
 from engine.phrase import Problem, say
 
 _AIM_TRIES = 3
 _FENCE_EVERY_S = 0.002
 _FOCUS_EVERY_S = 0.02
+_ACTIVATED_WITHIN_S = 1.0
 
 
 class Fenced(Exception):
@@ -56,6 +57,13 @@ class Injector:
                 return False
             self.wait(_FOCUS_EVERY_S)
         return True
+
+    def activate_for_click(self, at: Point) -> Window | None:
+        """Where a first click would only activate its window. Returns that window if it stays inactive."""
+        if (window := self.windows.swallows_click(at)) is None:
+            return None
+        self.check_fence()
+        return None if self.focus(window.id, _ACTIVATED_WITHIN_S) else window
 
     def wait(self, seconds: float) -> None:
         until = time.monotonic() + seconds

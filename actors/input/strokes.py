@@ -69,6 +69,8 @@ class StrokePlayer:
                 self._injector.move(at)
                 self._aim = at
             case strokes.ButtonDown(button, nth):
+                if button == "left" and nth == 1:
+                    self._activate_for_click()
                 self._take_aim()
                 held_keys.press(input_device, held, input_device.button_code(button), nth)
             case strokes.ButtonUp(button):
@@ -88,6 +90,15 @@ class StrokePlayer:
                 self._paste(text, keys or input_device.paste_chord)
             case strokes.Raise():
                 self._raise()
+
+    def _activate_for_click(self) -> None:
+        """A list or a sheet of the program in front never has the focus, and takes the click all the same."""
+        at = self._aim or self._windows.pointer()
+        if window := self._windows.swallows_click(at):
+            self._guard(window)
+            front = self._windows.find(self._windows.focused())
+            if self._injector.activate_for_click(at) and not (front and front.pid == window.pid):
+                raise _stays_behind(window)
 
     def _take_aim(self) -> None:
         at = self._aim or self._windows.pointer()
@@ -119,8 +130,7 @@ class StrokePlayer:
         if window is None or (self._windows.focused() == window.id and self._is_on_top(window)):
             return
         if not self._injector.focus(window.id, _RAISED_WITHIN_S):
-            reason = say('"{title}" did not come to the front. It may have a dialog open.', title=window.title)
-            raise Failure(Code.LOST_FOCUS, reason)
+            raise _stays_behind(window)
         self._injector.wait(_REPAINT_S)
 
     def _is_on_top(self, window: Window) -> bool:
@@ -129,3 +139,8 @@ class StrokePlayer:
     def _guard(self, reached: Window | None) -> None:
         if failure := tool_objection(self._window, reached):
             raise failure
+
+
+def _stays_behind(window: Window) -> Failure:
+    reason = say('"{title}" did not come to the front. It may have a dialog open.', title=window.title)
+    return Failure(Code.LOST_FOCUS, reason)

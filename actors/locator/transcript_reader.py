@@ -8,7 +8,7 @@ from msgspec import structs
 from actors.limit_reset_time import timed
 from actors.locator.ocr import Ocr
 from engine.geometry import Rect
-from engine.locating.lines import in_rows, joined
+from engine.locating.lines import Line, in_rows, joined
 from engine.notices import approvals, transcript_tail
 from engine.notices.limits_and_errors import ending_of
 from engine.notices.model import NOTICE_CHARS, Notice, Tail, TailQuery
@@ -45,6 +45,7 @@ class TranscriptReader:
 
     def __init__(self, ocr: Ocr, wordings: Wordings) -> None:
         self._ocr, self._wordings = ocr, wordings
+        self._view: View | None = None
         self._last: _Reading | None = None
         self._baseline: _Reading | None = None
         self._before = Before()
@@ -56,7 +57,7 @@ class TranscriptReader:
         """It may fade away long before the wait ends."""
 
     def read(self, view: View, query: TailQuery) -> Tail:
-        image, origin = view.in_points().bgra, view.bounds
+        image, origin, self._view = view.in_points().bgra, view.bounds, view
         box = query.box and query.box.moved(-origin.x, -origin.y)
         query = structs.replace(query, at=query.at.moved(-origin.x, -origin.y), box=box)
         if query.purpose == "reply":
@@ -115,10 +116,18 @@ class TranscriptReader:
         page = transcript.page_colour(crop(image, area))
         rows: list[Row] = []
         while found and len(rows) < most:
-            if labels := tuple(joined(filter(None, (self._ocr.line(image, box) for box in found.pop())))):
+            if labels := tuple(joined(filter(None, map(self._line, found.pop())))):
                 longest = max(labels, key=lambda label: len(label.text))
                 rows.insert(0, Row(labels, transcript.is_alarming(image, longest.box, page)))
         return rows, bool(found)
+
+    def _line(self, box: Rect) -> Line | None:
+        """From all the pixels that the display has there."""
+        assert self._view
+        times = self._view.density
+        dense = Rect(box.x * times, box.y * times, box.width * times, box.height * times)
+        line = self._ocr.line(self._view.image.bgra, dense)
+        return line and replace(line, box=box, middles=tuple(each // times for each in line.middles))
 
     def _tail(self, reading: _Reading, rows: list[Row], query: TailQuery) -> Tail:
         wordings, before, baseline = self._wordings, self._before, self._baseline

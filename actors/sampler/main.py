@@ -1,21 +1,19 @@
 """The sampler: the only process that captures the screen."""
 
 import contextlib
-import sys
 import time
 from collections.abc import Sequence
 
-import mss
 from msgspec import structs
 from mss.screenshot import ScreenShot
 
 from actors import desktop
 from actors.base import Actor, ActorContext
-from actors.desktop import sight_of
+from actors.desktop import CaptureRefused, sight_of
 from actors.sampler.page_watch import PageWatch
 from engine.errors import Code
 from engine.geometry import Monitor, Point, Rect, enclosing, monitor_at, on_desktop
-from engine.guard import WindowsSeen, objection, past_panel
+from engine.guard import WindowsSeen, darkness, objection, past_panel
 from engine.own_windows import PANEL_TITLE, hiding
 from engine.phrase import Phrase, say
 from engine.protocol.commands import (
@@ -31,6 +29,7 @@ from engine.protocol.commands import (
 from engine.protocol.events import CaptureFailed, Failed, Obstructed, Screens, WindowInfo
 from engine.protocol.scans import Surroundings
 from ipc.bus.client import Client
+from ipc.bus.routes import Role
 from ipc.messages.system import Envelope, Frame, Photo, Screenshot, Shot, WindowPicture
 from ipc.messages.tools import ListWindows, OcrRequest, WindowList
 from ipc.shared_frames import FrameWriter
@@ -38,14 +37,20 @@ from ipc.shared_frames import FrameWriter
 _MONITORS_EVERY_S = 5.0
 """They are also read before each message, for a picture of the whole desktop, and when a grab fails."""
 _HOVER_PX = 8
-_CAPTURE_ERRORS = (mss.ScreenShotError, AssertionError)  # mss asserts when X is gone.
+
+
+class _OffDesktop(Exception):
+    def __init__(self) -> None:
+        super().__init__("the region is no longer on the desktop")
 
 
 class Sampler(Actor):
     def __init__(self, bus: Client, context: ActorContext) -> None:
         super().__init__(bus, context)
         self._windows = desktop.current().windows()
-        self._screen = mss.MSS()
+        self._screen = desktop.current().screen()
+        self._is_refused = False
+        """The system refused the last capture."""
         self._monitors: tuple[Monitor, ...] = ()
         self._adopted: WindowAdopted | None = None
         self._frozen: tuple[Shot, ScreenShot] | None = None
@@ -71,23 +76,34 @@ class Sampler(Actor):
             case Finished():
                 self._adopted = None
                 self._page_watch.end()
-            case Capture() | WindowQuery() as request:
-                try:
-                    self._capture(request) if isinstance(request, Capture) else self._survey(request)
-                except _CAPTURE_ERRORS as error:
-                    self._check_monitors()
-                    self.bus.send(CaptureFailed(request.id, _reason(error)))
-            case Screenshot() | Read() as request:
-                try:
-                    self._shoot(request) if isinstance(request, Screenshot) else self._read(request)
-                except _CAPTURE_ERRORS as error:
-                    self._check_monitors()
-                    reason = say("The screen could not be captured: {reason}.", reason=_reason(error))
-                    self.bus.send(Failed(request.id, Code.CAPTURE_FAILED, reason))
+            case Capture() | WindowQuery() | Screenshot() | Read() as request:
+                self._answer(request, for_run=envelope.sender == Role.SCHEDULER)
             case Photograph() as request:
                 self._photograph(request)
             case ListWindows(id):
                 self.bus.send(WindowList(id, self._windows.showing(or_minimised=True), self._windows.focused()))
+
+    def _answer(self, request: Capture | WindowQuery | Screenshot | Read, *, for_run: bool) -> None:
+        try:
+            match request:
+                case Capture():
+                    self._capture(request)
+                case WindowQuery():
+                    self._survey(request, for_run=for_run)
+                case Screenshot():
+                    self._shoot(request)
+                case Read():
+                    self._read(request)
+        except (CaptureRefused, _OffDesktop) as error:
+            self._check_monitors()
+            if for_run and isinstance(error, CaptureRefused):
+                locked = darkness(WindowsSeen(locked=self._windows.locked()))
+                self.bus.send(Obstructed(request.id, locked or error.pause_reason))
+            elif isinstance(request, Capture | WindowQuery):
+                self.bus.send(CaptureFailed(request.id, str(error)))
+            else:
+                reason = say("The screen could not be captured: {reason}.", reason=str(error))
+                self.bus.send(Failed(request.id, Code.CAPTURE_FAILED, reason))
 
     def _shoot(self, request: Screenshot) -> None:
         if request.freeze == "give" and self._frozen:
@@ -115,7 +131,7 @@ class Sampler(Actor):
             )
 
     def _photograph(self, request: Photograph) -> None:
-        with contextlib.suppress(*_CAPTURE_ERRORS):
+        with contextlib.suppress(CaptureRefused, _OffDesktop):
             shot, reason = self._grab_target(bounds := self._clipped(request.region), guarded=request.guarded)
             if not reason:
                 hidden = tuple(hiding(self._windows.showing(), request.window))
@@ -126,7 +142,7 @@ class Sampler(Actor):
         whole = enclosing(monitor.bounds for monitor in self._monitors)
         if bounds := whole.overlap(region or whole):
             return bounds
-        raise mss.ScreenShotError("the region is no longer on the desktop")
+        raise _OffDesktop
 
     def _grab_target(self, region: Rect, *, guarded: bool) -> tuple[ScreenShot, Phrase | None]:
         """With the guard's objection. It looks after the grab, so that a window that came up during it is seen."""
@@ -154,15 +170,14 @@ class Sampler(Actor):
             self._with_page(sight_of(self._windows, adopted.points, adopted.window.id, focus=False))
 
     def _grab_part(self, region: Rect) -> tuple[Rect, ScreenShot] | None:
-        with contextlib.suppress(*_CAPTURE_ERRORS):
+        with contextlib.suppress(CaptureRefused, _OffDesktop):
             return (bounds := self._clipped(region)), self._grab(bounds)
         return None
 
     def _capture(self, request: Capture) -> None:
         probe = request.probe
         if not on_desktop(probe.region, self._monitors):
-            self.bus.send(CaptureFailed(request.id, "the region is no longer on the desktop"))
-            return
+            raise _OffDesktop
         shot, reason = self._grab_target(probe.region, guarded=request.guarded)
         if reason:
             self.bus.send(Obstructed(request.id, reason))
@@ -175,15 +190,12 @@ class Sampler(Actor):
     def _surroundings(self, window: int) -> Surroundings:
         showing = self._windows.showing()
         title = next((each.title for each in showing if each.id == window), "")
-        # macOS does not list a window that floats.
-        panels = self._windows.titled(PANEL_TITLE) if sys.platform == "darwin" else ()
-        hidden = (*hiding(showing, window), *(each.frame for each in panels))
-        return Surroundings(hidden, self._windows.pointer(), title)
+        return Surroundings(hiding(showing, window), self._windows.pointer(), title)
 
     def _send(self, message: Frame | Shot | OcrRequest, shot: ScreenShot) -> None:
         self.bus.send(message, None if message.loan else shot.raw)
 
-    def _survey(self, request: WindowQuery) -> None:
+    def _survey(self, request: WindowQuery, *, for_run: bool) -> None:
         self._check_monitors()
         panels = self._windows.titled(PANEL_TITLE)
         if not all(on_desktop(point.around(0), self._monitors) for point in (request.at, *request.points)):
@@ -194,6 +206,8 @@ class Sampler(Actor):
             windows = self._windows.showing() if request.listing else ()
             self.bus.send(WindowInfo(request.id, sight.under[0], panels, sight, windows))
         else:
+            if for_run and self._is_refused:  # Its pause lasts for as long as this fails.
+                self._grab(request.at.around(0))
             self.bus.send(WindowInfo(request.id, self._windows.under([request.at])[0], panels))
 
     def _sight(self, points: Sequence[Point], known: int, at: Point, part: ScreenShot, *, focus: bool) -> WindowsSeen:
@@ -211,18 +225,15 @@ class Sampler(Actor):
         self._next_check = time.monotonic() + _MONITORS_EVERY_S
         monitors = self._windows.monitors()  # Sleeping displays may not be listed.
         if monitors and monitors != self._monitors:
-            if self._monitors:  # On X11 its buffer fits only the desktop that it started with.
-                with self._screen:
-                    self._screen = mss.MSS()
+            self._screen.reopen()
             self._monitors = monitors
             self.bus.send(Screens(monitors))
 
     def _grab(self, rect: Rect) -> ScreenShot:
-        return self._screen.grab({"left": rect.x, "top": rect.y, "width": rect.width, "height": rect.height})
-
-
-def _reason(error: Exception) -> str:
-    return str(error).partition("\n")[0] or type(error).__name__
+        self._is_refused = True
+        shot = self._screen.grab(rect)
+        self._is_refused = False
+        return shot
 
 
 def _is_black(shot: ScreenShot) -> bool:

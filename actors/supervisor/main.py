@@ -48,6 +48,7 @@ from ipc.messages.system import (
     Ready,
 )
 from ipc.messages.tools import Operate, Operated
+from ipc.notify import handles
 from ipc.paths import unwritable
 from ipc.run_state import RunState
 from ipc.stop_latch import StopLatch
@@ -139,6 +140,8 @@ class Supervisor:
         return self._failure
 
     def _amend(self, message: BusMessage) -> BusMessage:
+        if isinstance(message, Start) and message.job.notify:
+            message = self._without_urls(message)
         if isinstance(message, Start) and not self._run_is_open:
             message = self._pane_claim.take(message)
         match message:
@@ -148,6 +151,16 @@ class Supervisor:
                 with contextlib.suppress(BadInput):  # It is refused next.
                     return structs.replace(message, at=start_time(job.start_at, datetime.now()))
         return message
+
+    def _without_urls(self, start: Start) -> Start:
+        try:
+            hidden = handles.hide(start.job.notify)
+        except (OSError, BadInput) as error:
+            hidden = ()
+            logging.log(
+                say("Nobody will be notified, as the URLs cannot be kept: {reason}", reason=str(error)), "error"
+            )
+        return structs.replace(start, job=structs.replace(start.job, notify=hidden))
 
     def _admit(self, envelope: Envelope) -> bool:
         if isinstance(envelope.message, Start) and (refusal := self._why_not_start(envelope.message)):
@@ -240,7 +253,8 @@ class Supervisor:
                     return
             if self.run_state.screens:
                 self.hub.post(self.run_state.screens)  # The scheduler may have joined after the sampler spoke.
-            self.hub.post(Ready(self._context.hotkey if self._processes.has(Role.HOTKEY) else ""))
+            listens = self._processes.has(Role.HOTKEY)
+            self.hub.post(Ready(self._context.hotkey, desktop.current().held_hotkey()) if listens else Ready(""))
 
     def _cancel(self) -> None:
         if not self._quitting:

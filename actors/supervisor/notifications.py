@@ -1,4 +1,4 @@
-"""Telling someone when a run ends or needs them: a desktop notification, and the job's `on_event`.
+"""Telling someone when a run ends or needs them: a desktop notification, and the job's `notify` and `on_event`.
 
 It is a thread of the supervisor, so it can speak of any actor's death and holds nothing up.
 """
@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 from actors import desktop
 from engine.files.text import reason_of
+from engine.job.model import Job
 from engine.loop.messages import LoopStatus
 from engine.phrase import Phrase, say
 from engine.protocol.base import BusMessage
@@ -20,6 +21,7 @@ from engine.protocol.commands import Finished, ReplyRead, Status
 from engine.queue.outcomes import counted, listed
 from ipc.json_fields import iso_time, reply_json, troubles_json
 from ipc.logging import log, logger
+from ipc.notify import sender
 from ipc.run_state import RunState
 from ipc.time_format import moment
 
@@ -27,6 +29,8 @@ COMMAND_LIMIT_S = 30.0
 REPEAT_AFTER_S = 60.0
 """A window that keeps coming and going is announced once in this time."""
 _MOST_WAITING = 100
+_PROMPT_CHARS = 300
+_KINDS: dict[str, sender.Kind] = {"completed": "success", "stopped": "info", "failed": "failure", "paused": "warning"}
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,8 @@ class _Notification:
     """None if the desktop is not to show it."""
     lines: tuple[Phrase, ...]
     event: dict[str, object]
-    command: tuple[str, ...]
+    job: Job
+    prompt: str
 
 
 class Notifier:
@@ -89,9 +94,9 @@ class Notifier:
         text = reason or say("Message {index} of {total}", index=status.index, total=status.total)
         if run_state.loop and not reason:
             text = say("Cycle {cycle}", cycle=run_state.loop.cycle)
-        self._waiting.put(
-            _Notification(title, (text, *more), event, run_state.started.job.on_event if run_state.started else ())
-        )
+        job = run_state.started.job if run_state.started else Job()
+        prompt = "".join(run_state.messages[status.index - 1 : status.index]) if job.notify_text else ""
+        self._waiting.put(_Notification(title, (text, *more), event, job, prompt[:_PROMPT_CHARS]))
         if self._thread is None:
             self._thread = threading.Thread(target=self._work, daemon=True)
             self._thread.start()
@@ -102,9 +107,29 @@ class Notifier:
             text = "\n".join(map(self._wording, notification.lines))
             if notification.title and not session.notify(self._wording(notification.title), text):
                 logger.debug("This desktop took no notification")
-            if notification.command:
-                _run(notification.command, notification.event)
+            # Side by side, so that a slow one costs the other nothing.
+            pushing = threading.Thread(target=self._push, args=(notification,), daemon=True)
+            pushing.start()
+            if notification.job.on_event:
+                _run(notification.job.on_event, notification.event)
+            pushing.join()
         session.close()
+
+    def _push(self, notification: _Notification) -> None:
+        job, event = notification.job, notification.event
+        if not job.notify or event["event"] == "reply":
+            return
+        where = say("Message {index} of {total}", index=str(event["index"]), total=str(event["total"]))
+        said = [each if job.notify_text else each.without_text() for each in notification.lines]
+        lines = dict.fromkeys((*map(self._wording, (*said, where)), notification.prompt))
+        title = self._wording(notification.title or say("holdcue has met an error, and will try again"))
+        kind = _KINDS[str(event.get("outcome", "paused"))] if notification.title else "info"
+        if kind == "success" and event.keys() & {"skipped", "failed", "doubtful"}:
+            kind = "warning"
+        for trouble in filter(
+            None, sender.send(job.notify, sender.Notification(title, "\n".join(lines).strip(), kind))
+        ):
+            log(trouble, "warning")
 
 
 def _pause_title(status: Status) -> Phrase | None:

@@ -22,9 +22,9 @@ from engine.job.target import Target, check_shape
 from engine.phrase import BadInput, Phrase, say
 
 VERSION = 1
-_TOP_KEYS = ("guard", "drift", "on_event", "interruptions", "pictures")
+_TOP_KEYS = ("guard", "drift", "on_event", "interruptions", "pictures", "notify", "notify_text")
 _SETTINGS = {each.name: each for each in structs.fields(Job) if each.name not in ("messages", "details")}
-_OPTIONAL = ("columns", "keep_replies", "replies_file", "start_at", "rules")
+_OPTIONAL = ("columns", "keep_replies", "replies_file", "start_at", "rules", "notify", "notify_text")
 """Left out when empty, so that they can be added to the file."""
 _NEED_MARKS = COMPLETION_RULES.keys() - PANE_RULES.keys()
 _AS_IT_COMES = ReadOptions()
@@ -109,6 +109,7 @@ def _parse(content: str, pane: str | None) -> tuple[Any, tuple[Phrase, ...]]:
     _split_command(document)
     if pane:
         _aim_at_pane(document, pane)
+    document |= {key: [url] for key, url in document.items() if key.lower() == "notify" and isinstance(url, str)}
     # TOML has times and dates of its own, for whoever leaves out the quotes.
     document |= {key: str(value) for key, value in document.items() if key.lower() == "start_at"}
     file: Any = validation.parse(document, _JobFile, table="table", misplaced=_misplaced)

@@ -18,6 +18,7 @@ DEFAULT_THRESHOLD = 0.02
 MAX_MESSAGES = 100_000
 MAX_MESSAGE_CHARS = 1_000_000
 MAX_TOTAL_CHARS = 16_000_000
+MOST_NOTIFIED = 20
 
 Seconds = Annotated[float, Meta(ge=0, le=86_400)]
 Positive = Annotated[float, Meta(ge=0.1, le=86_400)]
@@ -73,6 +74,10 @@ class Job(Struct, frozen=True):
     start_at: Annotated[str, Meta(max_length=40)] = ""
     """A time of day, or a date and time."""
     new_chat: NewChat | None = None
+    notify: Annotated[tuple[Annotated[str, Meta(max_length=4096)], ...], Meta(max_length=MOST_NOTIFIED)] = ()
+    """Apprise URLs. Once a run has started, the bus and the trace have only handles for them."""
+    notify_text: bool = False
+    """Those services may be sent the prompt, and texts from the screen."""
 
     @property
     def queue(self) -> tuple[Message, ...]:

@@ -56,6 +56,7 @@ class FrameScorer:
     ) -> Score:
         if probe.scan:
             return Score(id, scan=self.scanner.scan(probe.scan, View(frame, probe.region), around or Surroundings()))
+        frame = View(frame, probe.region).in_points()  # A stored look then holds on a display of any density.
         look = colour.to_look(colour.thinned(frame)) if probe.export else None
         return Score(id, self.score(probe, frame), look, hovered)
 

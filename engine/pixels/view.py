@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-
-import numpy as np
+from functools import cached_property
 
 from engine.geometry import Point, Rect
 from engine.pixels.measures import Image
+from engine.pixels.resize import averaged
 
 _MARK_BGRA = (120, 30, 240, 255)
 
@@ -47,11 +47,11 @@ class View:
 
     def in_points(self) -> Image:
         """One pixel for each coordinate."""
-        if (density := self.density) == 1:
-            return self.image
-        height, width = self.bounds.height, self.bounds.width
-        blocks = self.image.bgra[: height * density, : width * density].reshape(height, density, width, density, 4)
-        return Image((blocks.sum(axis=(1, 3), dtype=np.uint16) // density**2).astype(np.uint8))
+        return self.image if self.density == 1 else self._averaged
+
+    @cached_property
+    def _averaged(self) -> Image:
+        return averaged(self.image, self.density)
 
     def _slices(self, rect: Rect) -> tuple[slice, slice]:
         x, y, density = rect.x - self.bounds.x, rect.y - self.bounds.y, self.density

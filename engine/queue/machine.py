@@ -121,6 +121,8 @@ def _react(machine: Machine, event: BusMessage, context: StepContext) -> None:
             _finish(machine, "failed", reason, context)
         case events.CaptureFailed(id, reason) if request and request.id == id:
             _capture_failed(machine, request, reason, context)
+        case events.Obstructed(id, reason) if request and request.for_calibration and request.id == id:
+            _capture_failed(machine, request, str(reason).rstrip("."), context)
         case events.Reading(id, tail=tail) if request and request.for_reading and request.id == id and machine.run:
             machine.request, machine.failures = None, 0
             machine.run.answer(event if isinstance(machine.run.awaited, FindText) else tail)

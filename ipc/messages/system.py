@@ -8,6 +8,7 @@ from engine.diagnostics import Permission
 from engine.geometry import Rect, Window
 from engine.job.model import Index
 from engine.job.target import Target
+from engine.keys import DEFAULT_HOTKEY
 from engine.loop.messages import LoopStatus
 from engine.phrase import Phrase
 from engine.protocol.base import BusMessage, Level
@@ -43,6 +44,13 @@ class Ready(BusMessage, frozen=True, tag="ready"):
     """Every actor is up, so Start will be heard."""
 
     hotkey: str
+    held_hotkey: str = ""
+    """Keys that also stop a run when they are held, as they are shown. Only macOS has them."""
+
+    @property
+    def stop_keys(self) -> str:
+        """Those to tell the user of."""
+        return (self.hotkey == DEFAULT_HOTKEY and self.held_hotkey) or self.hotkey.title()
 
 
 class PanelShown(BusMessage, frozen=True, tag="shown"):

@@ -1,27 +1,37 @@
 """What every back end must do, through the real input actor and sampler."""
 
-import ctypes
 import struct
 import threading
 from types import SimpleNamespace
 
-import numpy as np
+import mss
 import pytest
 
 from actors import desktop
-from actors.base import ActorContext
-from actors.input import held_keys
 from actors.input.main import Input
 from actors.sampler.main import Sampler
 from engine.geometry import Point, Roi
 from engine.guard import objection
 from engine.job.target import Identity
-from engine.pixels.measures import Image, extent
-from engine.protocol.commands import Capture, Click, Copy, Finished, Gesture, Paste, Probe, WindowAdopted
-from engine.protocol.events import Done, Refused
+from engine.pixels.marker import find_marker
+from engine.pixels.measures import Image
+from engine.pixels.view import View
+from engine.protocol.commands import (
+    Capture,
+    Click,
+    Copy,
+    Finished,
+    Gesture,
+    Paste,
+    Probe,
+    Read,
+    WindowAdopted,
+    WindowQuery,
+)
+from engine.protocol.events import Done, Obstructed, Refused, WindowInfo
 from ipc import shared_frames
-from ipc.bus.fence import Fence
-from ipc.messages.system import Envelope
+from ipc.messages.system import Frame, Screenshot
+from tests.support.actor import actor, played
 from tests.support.waiting import eventually
 from tools.doctor import practice_window
 
@@ -43,25 +53,6 @@ NOT_TEXT = {
         "files": ({"public.file-url": b"file:///a"}, {"public.file-url": b"file:///b"}),
     },
 }
-
-
-def actor(kind):
-    """A function that tells the actor something, and gives its last answer."""
-    said = []
-    context = ActorContext(ctypes.c_int64(), Fence(ctypes.c_int64()), (ctypes.c_int64 * held_keys.MOST_HELD)(), "")
-    made = kind(SimpleNamespace(send=lambda *parts: said.append(parts)), context)
-
-    def tell(message):
-        said.append((None,))
-        made.on_message(Envelope(1, 0.0, "", message))
-        return said[-1]
-
-    return tell
-
-
-def played(input_device, gesture):
-    """Asked for again while a person is in the way. Wine takes a late echo of our own input for theirs."""
-    return eventually(lambda: not getattr((answer := input_device(gesture))[0], "person", "") and answer)
 
 
 def corners(system):
@@ -89,11 +80,12 @@ def test_on_each_monitor_capture_sees_a_window_clicks_land_on_the_pixel_and_a_pa
 
         def marker(window=window, eyes=eyes):
             frame, pixels = eyes(Capture(1, Probe(Roi.of(window.place))))
-            scale, pixels = frame.width // window.place.width, shared_frames.take(frame.loan) if frame.loan else pixels
-            rgb = Image.from_bytes(pixels, frame.width, frame.height).bgra[::scale, ::scale, 2::-1]
-            return extent(np.abs(rgb.astype(int) - practice_window.MARKER_RGB).max(axis=2) < 60)
+            image = Image.from_bytes(
+                shared_frames.take(frame.loan) if frame.loan else pixels, frame.width, frame.height
+            )
+            return find_marker(View(image, window.place), practice_window.MARKER_RGB)
 
-        eventually(lambda: marker() == practice_window.MARKER, lambda: f"the marker, which is at {marker()}")
+        eventually(lambda w=window: marker() == w.at(practice_window.MARKER), lambda: f"the marker, not {marker()}")
         aims = [Point(origin.x + 3, origin.y + 2), window.at(practice_window.BOX).centre]
         for aim in aims:
             assert played(input_device, Gesture(1, 1, 1, "focus", Click(aim))) == (Done(1),)
@@ -129,6 +121,32 @@ def test_the_guard_sees_a_cover_the_focus_and_a_closed_window(system):
     eventually(lambda: windows.focused() == marked.id and reason() == "None", reason)
     first.close()
     eventually(lambda: "was closed" in reason(), reason)
+
+
+def test_the_first_click_on_an_inactive_window_arrives(system):
+    origin, windows = corners(system)[0], system.back_end.windows()
+    first = system.open(origin, "first")
+    system.open(origin.moved(380, 0), "second")
+    eventually(lambda: [each.id for each in windows.titled("second")] == [windows.focused()])
+    assert played(actor(Input), Gesture(1, 1, 1, "focus", Click(first.place.centre))) == (Done(1),)
+    eventually(lambda: first.clicks == [first.place.centre])
+
+
+def test_a_capture_that_the_system_refuses_pauses_a_run_and_fails_a_tool(system, monkeypatch):
+    """mss raises this behind a UAC prompt, and for good once a remote desktop has dropped."""
+    region, eyes, real = Roi.of(corners(system)[0].around(5)), actor(Sampler), mss.MSS
+
+    def refuse(_):
+        raise mss.ScreenShotError("BitBlt failed")
+
+    monkeypatch.setattr(mss, "MSS", lambda: SimpleNamespace(grab=refuse, close=lambda: None))
+    for request in (Capture(1, Probe(region)), Read(1, region, ("x",)), WindowQuery(1, region.centre)):
+        (answer,) = eyes(request)
+        assert isinstance(answer, Obstructed) and "BitBlt failed" in str(answer.reason)
+    assert eyes(Screenshot(2), "ui")[0].code == "CAPTURE_FAILED"
+    monkeypatch.setattr(mss, "MSS", real)
+    assert isinstance(eyes(WindowQuery(3, region.centre))[0], WindowInfo)
+    assert isinstance(eyes(Capture(4, Probe(region)))[0], Frame)
 
 
 def test_the_clipboard_keeps_text_exactly(system):

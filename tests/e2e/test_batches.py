@@ -126,12 +126,14 @@ def test_every_option_of_a_batch_can_be_set_in_the_panel(start, shot, tmp_path):
     typed = {"send_text": "/new", "replies_file": str(tmp_path / "out.csv"), "start_at": "02:30", "per_hour": "20"}
     for key, text in typed.items():
         panel.fill(f"batch.{key}", text)
+    panel.fill("batch.notify", "json://127.0.0.1:9/topic")
     shot("batch")
     panel.click("batch.save")
     job = save_job(panel, tmp_path / "job.toml")
     assert job.queue[1].details == Details(files=(str(photo),), until="ALL DONE", max=5, is_template=True)
     assert (job.new_chat, job.replies_file) == (NewChat(send_text="/new"), typed["replies_file"])
     assert (job.keep_replies, job.start_at, job.timing.per_hour) == (True, "02:30", 20)
+    assert job.notify == ("json://127.0.0.1:9/topic",)
     shot("batch-in-force")
     panel.click("language")
     shot("batch-in-force-chinese")

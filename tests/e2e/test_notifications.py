@@ -11,6 +11,8 @@ from jeepney.io.blocking import open_dbus_connection
 from Xlib.display import Display
 
 from engine.job.model import Timing
+from ipc.trace import store
+from tests.support.inbox import SECRET
 from tests.support.product import command, status
 from tests.support.waiting import eventually
 from tools.child_program import running
@@ -83,3 +85,19 @@ def test_a_run_resets_the_x_servers_idle_time_and_a_broken_hook_is_reported(chat
     display.close()
     command("stop")
     assert product.exit_code() == 3 and "on_event failed: no-such-program" in product.errors
+
+
+def test_a_service_is_told_and_its_url_is_in_no_trace_log_or_output(chat, inbox, start, home):
+    urls = (inbox.url, f"{inbox.url}/broken")
+    product = start("run", chat.job("private words", "two", notify=urls), "--no-panel", "--json")
+    product.reaches("WaitingHold")
+    command("stop")
+    assert product.exit_code() == 3 and "Entry 2 of notify (json) was not told" in product.errors
+    assert [each["title"] for each in inbox.received] == ["holdcue was stopped"] * 2
+    assert "private" not in json.dumps(inbox.received) and SECRET not in product.errors + "".join(product.output)
+    holding = [each.name for each in home.rglob("*") if each.is_file() and SECRET.encode() in each.read_bytes()]
+    assert holding == ["notify-urls.json"]
+
+    # As the panel continues a run: with the job that its trace has.
+    handles = store.latest_unfinished()[1].progress.job.notify
+    assert SECRET not in str(handles) and command("notify", handles[0]).returncode == 0 and len(inbox.received) == 3

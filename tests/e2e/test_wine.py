@@ -9,6 +9,7 @@ from tests.support.wine import Wine
 
 MAIN_JOB = "tests/windows/test_main_job.py"
 CONTRACTS = "tests/windows/test_contracts.py"
+AUTO = "tests/windows/test_auto.py"
 PANEL = "scale or chinese"
 # These read or write files. The rest of tests/engine is pure logic.
 ENGINE_FILES = [f"tests/engine/{name}" for name in ("files", "contract", "loop", "queue/test_screen_rules.py")]
@@ -34,7 +35,8 @@ def parts():
         part("panel-144dpi", MAIN_JOB, "-k", PANEL, dpi=144),
         part("main-job", MAIN_JOB, "-k", f"not ({PANEL})"),
         part("contracts", CONTRACTS, limit_s=500),
-        part("windows", "tests/windows", without=[MAIN_JOB, CONTRACTS]),
+        part("auto", AUTO),
+        part("windows", "tests/windows", without=[MAIN_JOB, CONTRACTS, AUTO]),
         part("desktop", "tests/desktop", without=PURE),
         part("commands", "tests/tools", without=PURE, full=True),
         part("bus-and-files", "tests/ipc", "tests/actors", "tests/ui", *ENGINE_FILES, without=PURE),

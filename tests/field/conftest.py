@@ -29,16 +29,17 @@ def pytest_runtest_makereport(item, call):
 
 @pytest.fixture
 def open_app(own_display, monkeypatch, tmp_path_factory, request):  # noqa: F811
-    """open_app(name, script, dark=False, size=(1440, 900), **options) gives the Model and the App. Call it once."""
+    """open_app(name, script) gives the Model and the App. Call it once. `first` is called before the app starts."""
     monkeypatch.setenv("LANGUAGE", "en")
     monkeypatch.delenv("HOLDCUE_HOTKEY", raising=False)
     with ExitStack() as stack:
 
-        def open_app(name, script=(), dark=False, size=(1440, 900), **options):
+        def open_app(name, script=(), dark=False, size=(1440, 900), first=lambda: None, **options):
             own_display(*size)
             request.node.shows_app = True
             screen.xdotool("mousemove", size[0] - 1, size[1] - 1)  # It starts in the middle, where chats have buttons.
             stack.enter_context(only_loopback())
+            first()
             model = stack.enter_context(Model(script))
             return model, stack.enter_context(APPS[name](model, tmp_path_factory.mktemp("app"), dark, **options))
 

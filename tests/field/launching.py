@@ -15,7 +15,7 @@ from tests.support.waiting import eventually
 from tools.child_program import running
 
 START_LIMIT_S = 120
-_INHERITED = ("DISPLAY", "XAUTHORITY", "XDG_SESSION_TYPE")
+INHERITED = ("DISPLAY", "XAUTHORITY", "XDG_SESSION_TYPE")
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,6 @@ def launched(command, folder, env=None, cwd=None):
     home.mkdir(parents=True, exist_ok=True)
     mark = {"HOLDCUE_FIELD_MARK": f"{folder}:{command[0]}"}
     clean = {
-        **{name: os.environ[name] for name in _INHERITED},
         "HOME": str(home),
         "PATH": "/usr/local/bin:/usr/bin:/bin",
         "SHELL": "/bin/bash",
@@ -44,6 +43,7 @@ def launched(command, folder, env=None, cwd=None):
         "DBUS_SESSION_BUS_ADDRESS": f"unix:path={folder}/no-bus",
         "NO_AT_BRIDGE": "1",
         "DO_NOT_TRACK": "1",
+        **{name: os.environ[name] for name in INHERITED},
     }
     started = []
     try:

@@ -1,13 +1,14 @@
 """A pretend Mac behind strict fakes of pyobjc.
 
 The fakes have only the calls and constants that the back end needs, with the arguments of pyobjc's own
-metadata. Anything else raises. It has two displays, one at a negative origin, and returns 2x frames.
+metadata. Anything else raises. It has two Retina displays with the P3 profile, one at a negative origin.
 """
 
 import contextlib
 import os
 import subprocess
 import sys
+import threading
 from dataclasses import dataclass, field
 from types import SimpleNamespace as Space
 
@@ -27,9 +28,27 @@ MOUSE_EVENTS |= {7: "RightMouseDragged", 25: "OtherMouseDown", 26: "OtherMouseUp
 LAYOUTS = {"us": {9: "v", 0: "a"}, "dvorak": {47: "v", 9: "k", 0: "a"}, "russian": {9: "м", 0: "ф"}}
 
 
+NOMINAL_RESOLUTION = 1 << 4
+SRGB_TO_P3 = np.array([[0.8225, 0.1774, 0], [0.0332, 0.9669, 0], [0.0171, 0.0724, 0.9108]])
+FROM_VS_CODE = (
+    "/Library/Python.app/Contents/MacOS/Python",
+    "-zsh",
+    "/Applications/Visual Studio Code.app/Contents/Frameworks/Code Helper.app/x",
+    "/Applications/Visual Studio Code.app/Contents/MacOS/Electron",
+)
+
+
+def in_p3(rgb):
+    """As a capture reads an sRGB colour."""
+    shares = np.asarray(rgb) / 255
+    linear = np.where(shares <= 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4) @ SRGB_TO_P3.T
+    encoded = np.where(linear <= 0.0031308, linear * 12.92, 1.055 * linear ** (1 / 2.4) - 0.055)
+    return (encoded.clip(0, 1) * 255).round().astype(np.uint8)
+
+
 @dataclass
 class MacWindow:
-    """It answers as tools.doctor.practice.PracticeWindow does."""
+    """It answers as tools.doctor.practice_client.PracticeWindow does."""
 
     mac: "Mac"
     number: int
@@ -66,12 +85,16 @@ def _cg_rect(rect):
 class Mac:
     def __init__(self, monkeypatch):
         self.may_record = self.trusted = True
-        self.locked, self.layout = False, "us"
+        self.locked, self.layout, self.ancestors = False, "us", FROM_VS_CODE
+        self.may_monitor_input = self.names_focused_app = self.obeys_activation = True
+        self.not_stalled = threading.Event()
+        self.not_stalled.set()
+        self._mss = Space(kCGWindowImageNominalResolution=NOMINAL_RESOLUTION, IMAGE_OPTIONS=3 | NOMINAL_RESOLUTION)
         self.windows = [
             MacWindow(self, 1, "Dock", DISPLAYS[1], layer=20, click_through=True),
             MacWindow(self, 2, "Desktop", DISPLAYS[1], layer=-2147483603),
         ]
-        self.pointer, self._arriving, self.ui_processes = Point(5, 5), None, None
+        self.pointer, self._arriving, self.front = Point(5, 5), None, None
         self.down, self.flags, self.pasteboard, self._cleared = set(), 0, None, False
         self.items, self.counts = [], dict.fromkeys((1, 3, 10, 25), 0)
         self.activities, self.ran, self.asked, self.posted = [], [], [], []
@@ -83,6 +106,8 @@ class Mac:
         )
         for name, module in modules.items():
             monkeypatch.setitem(sys.modules, name, module)
+        monkeypatch.setitem(sys.modules, "mss.darwin", self._mss)
+        monkeypatch.setattr(mss, "darwin", self._mss, raising=False)
         monkeypatch.setattr(mss, "MSS", lambda: Space(grab=self._grab))
         monkeypatch.setattr(os, "getppid", lambda: 80)
         monkeypatch.setattr(subprocess, "run", self._run)
@@ -95,32 +120,34 @@ class Mac:
                 self, number, title, Rect(origin.x, origin.y, practice_window.WIDTH, practice_window.HEIGHT)
             ),
         )
-        self.ui_processes = window
+        self.front = window
         return window
 
     def _hit(self, at):
         return next((each for each in self.windows if each.place.contains(at) and not each.click_through), None)
 
     def _raise(self, window):
+        if not self.obeys_activation:
+            return
         window.close()
         self.windows.insert(1, window)
-        self.ui_processes = window
+        self.front = window
 
     def _grab(self, area):
-        pixels = np.full((2 * area["height"], 2 * area["width"], 4), 90, np.uint8)
+        self.not_stalled.wait()
+        times = 1 if self._mss.IMAGE_OPTIONS & NOMINAL_RESOLUTION else 2
+        pixels = np.full((times * area["height"], times * area["width"], 4), 90, np.uint8)
         whole = Rect(area["left"], area["top"], area["width"], area["height"])
         for window in reversed(self.windows) if self.may_record else ():
             if window.layer == 0 and (part := window.at(practice_window.MARKER).overlap(whole)):
-                x, y = 2 * (part.x - whole.x), 2 * (part.y - whole.y)
-                pixels[y : y + 2 * part.height, x : x + 2 * part.width, 2::-1] = practice_window.MARKER_RGB
+                x, y, width, height = (times * each for each in _numbers(part.moved(-whole.x, -whole.y)))
+                pixels[y : y + height, x : x + width, 2::-1] = in_p3(practice_window.MARKER_RGB)
         return Space(raw=bytearray(pixels.tobytes()), width=pixels.shape[1], height=pixels.shape[0])
 
     def _run(self, command, **options):
         assert command[0] in ("/usr/bin/open", "/usr/bin/osascript", "/bin/ps") and not options.get("shell")
         self.ran.append(command)
-        chain = "80 70 /Library/Python.app/Contents/MacOS/Python\n   70    60 -zsh\n"
-        chain += "   60    50 /Applications/Visual Studio Code.app/Contents/Frameworks/Code Helper.app/x\n"
-        return Space(stdout=f"{chain}   50     1 /Applications/Visual Studio Code.app/Contents/MacOS/Electron\n")
+        return Space(stdout="".join(f"   {80 - up}  {79 - up} {path}\n" for up, path in enumerate(self.ancestors)))
 
     def _post(self, tap, event, /):
         assert tap == 0
@@ -134,14 +161,15 @@ class Mac:
             self._arriving = event.at
         elif event.kind == 1 and (window := self._hit(event.at)):
             assert event.fields[1] in (1, 2) and event.flags == 0
-            window.clicks.append(event.at)
+            if window is self.front or window.layer:  # As in Chromium, a first click only activates.
+                window.clicks.append(event.at)
             self._raise(window)
         elif event.kind == "key":
             self.flags = event.flags
             (self.down.add if event.down else self.down.discard)(event.code)
             pastes = LAYOUTS[self.layout].get(event.code) in ("v", "м") and event.flags == COMMAND
-            if event.down and pastes and self.ui_processes:
-                self.ui_processes.text += self.pasteboard
+            if event.down and pastes and self.front:
+                self.front.text += self.pasteboard
 
     def _location(self, event, /):
         """It lags a move."""
@@ -194,7 +222,7 @@ class Mac:
             CGEventSetFlags=lambda event, flags, /: setattr(event, "flags", flags),
             CGEventPost=self._post,
             CGEventSourceFlagsState=lambda state, /: self.flags,
-            CGEventSourceKeyState=lambda state, code, /: code in self.down,
+            CGEventSourceKeyState=lambda state, code, /: self.may_monitor_input and code in self.down,
         )
 
     def _app_kit(self):
@@ -228,13 +256,11 @@ class Mac:
                 deviceDescription=lambda: {"NSScreenNumber": number}, visibleFrame=lambda: _cg_rect(VISIBLE[number])
             )
 
-        def ui_processes():
-            return self.ui_processes and Space(processIdentifier=lambda: 500 + self.ui_processes.number)
-
         def string(kind, /):
             found = (each[kind].decode() for each in self.items if kind in each)
             return self.pasteboard if kind == TEXT else next(found, None)
 
+        at_launch = Space(processIdentifier=lambda: 77)  # With no run loop, it never changes.
         board = Space(stringForType_=string, clearContents=clear, setString_forType_=put)
         board.pasteboardItems, board.writeObjects_ = lambda: [item(each) for each in self.items], write
         return Space(
@@ -245,7 +271,7 @@ class Mac:
             NSRunLoop=Space(currentRunLoop=lambda: Space(runUntilDate_=lambda date, /: None)),
             NSScreen=Space(screens=lambda: [screen(number) for number in DISPLAYS]),
             NSWindow=Space(windowNumberAtPoint_belowWindowWithWindowNumber_=number_at),
-            NSWorkspace=Space(sharedWorkspace=lambda: Space(frontmostApplication=ui_processes)),
+            NSWorkspace=Space(sharedWorkspace=lambda: Space(frontmostApplication=lambda: at_launch)),
             NSPasteboard=Space(generalPasteboard=lambda: board),
             NSPasteboardItem=Space(alloc=lambda: Space(init=lambda: item({}))),
             NSPasteboardTypeString=TEXT,
@@ -255,7 +281,9 @@ class Mac:
         def value(element, name, out, /):
             values = {
                 "AXWindows": lambda: element.windows,
-                "AXFocusedWindow": lambda: self.ui_processes,
+                "AXFocusedApplication": lambda: self.front if self.names_focused_app else None,
+                "AXFrontmost": lambda: self.front in element.windows,
+                "AXFocusedWindow": lambda: self.front,
                 "AXTitle": lambda: f"{element.title} - Pad",
                 "AXPosition": lambda: {1: _cg_rect(element.place).origin},
                 "AXSize": lambda: {2: _cg_rect(element.place).size},
@@ -269,6 +297,7 @@ class Mac:
             AXUIElementCreateApplication=lambda pid, /: Space(
                 windows=[w for w in self.windows if w.number == pid - 500]
             ),
+            AXUIElementGetPid=lambda app, out, /: (0, 500 + app.number),
             kAXErrorCannotComplete=-25204,
             kAXValueCGPointType=1,
             kAXValueCGSizeType=2,

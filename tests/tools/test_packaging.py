@@ -17,10 +17,10 @@ LINUX = "x86_64-unknown-linux-gnu"
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="once is enough, and scripts/setup provides uv there")
 
 
-def resolve(system, python, *options):
+def resolve(system, python, *options, wanted=("pyproject.toml", "--constraints", "constraints.txt")):
     """The version of each distribution that would be installed, by name."""
     uv = shutil.which("uv") or ROOT / ".cache/uv/bin/uv"
-    command = [uv, "pip", "compile", "--quiet", "pyproject.toml", "--constraints", "constraints.txt", *options]
+    command = [uv, "pip", "compile", "--quiet", *wanted, *options]
     command += ["--python", sys.executable, "--python-platform", system, "--python-version", python]
     command += ["--only-binary", ":all:", "--no-binary", "evdev"]  # pynput needs it on Linux, and it has no wheels.
     env = os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"}
@@ -44,6 +44,12 @@ def test_the_pinned_dependencies_have_wheels_for_each_system_and_one_provides_cv
     assert {"dearpygui", "onnxruntime", needs} <= resolved.keys()
     assert ("python-xlib" in resolved) == (system == LINUX)
     assert [name for name in resolved if "opencv" in name] == ["opencv-python-headless"]
+
+
+@pytest.mark.parametrize("system", ["x86_64-pc-windows-msvc", "aarch64-apple-darwin", "x86_64-apple-darwin"])
+def test_the_loops_worker_needs_no_compiler(system):
+    pins = ("actors/agent/worker/requirements.txt", "--no-deps", "--no-binary", "func-timeout")  # That is pure Python.
+    assert "cryptography" in resolve(system, "3.12", wanted=pins)
 
 
 def test_opencv_and_ocr_need_no_extra():

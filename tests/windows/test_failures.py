@@ -4,13 +4,22 @@ import ctypes
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from actors import desktop
-from actors.desktop.win32 import clip, dpi, processes, sendinput, session
+from actors.desktop.win32 import clip, dpi, processes, screens, sendinput, session
+from actors.input.main import Input
+from engine.geometry import Point
 from engine.phrase import Problem
+from engine.protocol.commands import Click, Gesture
+from engine.protocol.events import Refused
+from ipc import paths
 from ipc.paths import folder, write_whole
+from tests.support.actor import actor, played
+from tests.support.waiting import eventually
+from tools.doctor.practice_client import PracticeWindow
 
 HOG = """
 import ctypes, sys, tkinter
@@ -77,3 +86,31 @@ def test_a_connection_file_is_closed_to_other_users():
     assert advapi32.ConvertSecurityDescriptorToStringSecurityDescriptorW(descriptor, 1, 4, ctypes.byref(text), None)
     assert not {"WD", "BU", "AU"} & {entry.rpartition(";")[2] for entry in text.value.split(")")}, text.value
     assert path.read_bytes() == b"secret"
+
+
+def test_a_file_that_a_scanner_holds_for_a_moment_is_replaced_afterwards(tmp_path, monkeypatch):
+    (path := tmp_path / "checkpoint.json").write_bytes(b"old")
+    with path.open("rb") as scanner:
+        with pytest.raises(PermissionError):
+            write_whole(path, b"new")
+        monkeypatch.setattr(paths, "time", SimpleNamespace(monotonic=lambda: 0, sleep=lambda _: scanner.close()))
+        write_whole(path, b"new")
+    assert path.read_bytes() == b"new" and [each.name for each in tmp_path.glob("*checkpoint*")] == [path.name]
+
+
+def test_a_click_that_a_uac_prompt_has_come_before_is_refused_and_does_not_fail_the_run(monkeypatch):
+    hands = actor(Input)
+    monkeypatch.setattr(session.user32, "OpenInputDesktop", lambda *_: None)
+    monkeypatch.setattr(sendinput.user32, "SetCursorPos", lambda *_: 0)
+    (answer,) = played(hands, Gesture(1, 1, 1, "focus", Click(Point(5, 5))))
+    assert isinstance(answer, Refused) and "locked" in str(answer.reason)
+
+
+def test_a_layered_window_is_listed_only_if_clicks_stop_at_it(monkeypatch):
+    windows = desktop.current().windows()
+    with PracticeWindow(Point(50, 50), "layered"):
+        (window,) = eventually(lambda: windows.titled("layered"))
+        monkeypatch.setattr(screens.user32, "GetWindowLongW", lambda *_: 0x80000)
+        eventually(lambda: window in windows.showing())
+        monkeypatch.setattr(screens.user32, "WindowFromPoint", lambda _: None)  # As over clear pixels
+        assert window not in windows.showing()

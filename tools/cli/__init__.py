@@ -7,8 +7,8 @@ import typer
 
 from engine.keys import DEFAULT_HOTKEY
 from engine.version import VERSION
-from tools.cli import agents, contracts, desktops, doctor, jobs, live, loop, remote, traces
-from tools.cli.options import Hotkey
+from tools.cli import agents, contracts, desktops, doctor, jobs, live, loop, notify, remote, traces
+from tools.cli.options import Desktop, Hotkey
 
 _GROUPS = {
     "Running a queue": (jobs.run, jobs.check, jobs.demo),
@@ -24,7 +24,7 @@ _GROUPS = {
         live.point,
     ),
     "For agents": (agents.tool, agents.mcp),
-    "Away from the desk": (remote.remote,),
+    "Away from the desk": (notify.notify, remote.remote),
     "Afterwards": (traces.replies, traces.report, traces.replay, traces.trace),
     "This machine": (doctor.doctor,),
 }
@@ -48,6 +48,7 @@ def _print_version(asked: bool) -> None:
 def panel(
     context: typer.Context,
     hotkey: Hotkey = DEFAULT_HOTKEY,
+    desktop: Desktop = None,
     _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     """Queue prompts for an AI chat or coding agent, and send each one when the last reply has ended.
@@ -57,7 +58,9 @@ def panel(
     if context.invoked_subcommand:
         os.environ["HOLDCUE_HOTKEY"] = hotkey  # Given before the command, it holds for the command too.
     else:
+        from tools.desktops import wayland
         from tools.run import launch, progress
         from ui.panel.options import PanelOptions
 
+        wayland.enter_main_desktop(may_start=True)
         launch.launch(hotkey, PanelOptions(), progress.stand_by)

@@ -24,6 +24,7 @@ def start(
     name: Name,
     command: Annotated[list[str] | None, typer.Argument(metavar="[-- APP...]", help="The app to start on it.")] = None,
     size: Annotated[str, typer.Option(metavar="WxH", help="Of its screen, in pixels.")] = "1440x900",
+    window: Annotated[bool, typer.Option("--window", help="Show it in a window, which may be covered.")] = False,
     memory: Annotated[str | None, typer.Option(metavar="SIZE", help="A limit for the app, such as 2G.")] = None,
     cpus: Annotated[
         float | None, typer.Option(min=0.01, max=1024, metavar="N", help="A limit for the app, in cores.")
@@ -41,7 +42,7 @@ def start(
     if cpus and math.isnan(cpus):
         raise typer.BadParameter("it must be a number", param_hint="--cpus")
     bounds = limits.Limits(limits.parse_memory(memory) if memory else None, cpus)
-    record = lifecycle.start(lifecycle.DesktopOptions(name, sides[0], sides[1], tuple(command or ()), bounds))
+    record = lifecycle.start(lifecycle.DesktopOptions(name, sides[0], sides[1], tuple(command or ()), bounds, window))
     print(f"{name} is up on display {record.env['DISPLAY']}. Limits: {record.limits}.")
     if record.app_exit:
         raise Problem(

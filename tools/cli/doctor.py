@@ -10,7 +10,7 @@ from tools.cli.options import Hotkey, Json
 
 def doctor(
     live: Annotated[
-        bool, typer.Option("--live", help="Also capture, click and paste, in a window of its own.")
+        bool, typer.Option("--live", help="Also make real runs, and write a file for a bug report.")
     ] = False,
     json: Json = False,
     hotkey: Hotkey = DEFAULT_HOTKEY,

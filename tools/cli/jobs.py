@@ -58,6 +58,7 @@ def run(
     """Start a job at once. A file with no target opens the panel for marking."""
     from actors.supervisor.recorder import TraceOptions
     from engine.files.prompts import ReadOptions
+    from tools.desktops import records, wayland
     from tools.run import job, panes
 
     if doubt and not go_on:
@@ -70,7 +71,11 @@ def run(
     options, traces = ReadOptions(encoding, split, column, sheet), TraceOptions(trace, trace_frames)
     jobs = [(file, panes.aimed(_load(file, options, rows, tmux), tmux, socket)) for file in files]
     pane = f"{tmux} {socket}" if tmux else ""
-    asked = job.RunOptions(not (no_panel or desktop), json, go_on, doubt, hotkey, traces, pane)
+    if not all(each.pane for _, each in jobs):  # Marks mean nothing on a desktop that has only just opened.
+        wayland.enter_main_desktop(may_start=not no_panel and all(each.target is None for _, each in jobs))
+    asked = job.RunOptions(
+        not (no_panel or (desktop and records.is_unseen())), json, go_on, doubt, hotkey, traces, pane
+    )
     raise typer.Exit(job.run_jobs(jobs, asked))
 
 
@@ -87,13 +92,13 @@ def check(
     import msgspec
 
     from engine.files.prompts import ReadOptions
-    from engine.job.summary import options_of, settings_of
+    from engine.job.summary import options_of, scheme_of, settings_of
     from ipc.job_checks import check_job
     from ui.text_format import first_line, printable
 
     check_job(job := _load(file, ReadOptions(encoding, split, column, sheet), rows), about=file)
     if json:
-        print(jsonlib.dumps(msgspec.to_builtins(job)))
+        print(jsonlib.dumps(msgspec.to_builtins(job) | {"notify": [f"{scheme_of(url)}://…" for url in job.notify]}))
         return
     for index, message in enumerate(job.queue, 1):
         print(f"{index:>4}  {first_line(message.text)}")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from engine.geometry import Rect
 from engine.phrase import BadInput, say
-from tools.child_program import running
+from tools.child_program import running, sandbox_flags
 
 _NAMES = ("google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge", "chrome", "msedge")
 _INSTALLED = (
@@ -54,8 +54,7 @@ def find_browser(named: str | None = None) -> str:
 def open_page(browser: str, url: str, place: Rect | None = None, *flags: str) -> Iterator[subprocess.Popen[bytes]]:
     """A window with no tabs or address bar, maximised unless it is given a place."""
     where = [f"--window-position={place.x},{place.y}", f"--window-size={place.width},{place.height}"] if place else []
-    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     with tempfile.TemporaryDirectory(prefix="holdcue-browser-", ignore_cleanup_errors=True) as profile:
         command = [browser, f"--app={url}", f"--user-data-dir={Path(profile)}", *(where or ["--start-maximized"])]
-        with running([*command, *FLAGS, *as_root, *flags]) as process:
+        with running([*command, *FLAGS, *sandbox_flags(), *flags]) as process:
             yield process

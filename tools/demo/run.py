@@ -2,14 +2,13 @@
 
 import os
 import sys
-import time
 from contextlib import ExitStack
 from pathlib import Path
 
 from actors import desktop
 from engine.job.model import Hold, Job
 from engine.job.target import Target
-from engine.phrase import Problem, say
+from engine.phrase import Problem
 from engine.pixels import png
 from engine.pixels.measures import Image
 from engine.protocol.commands import Finished, Sample
@@ -20,7 +19,8 @@ from ipc.messages.system import Screenshot, Shot
 from ipc.paths import unwritable
 from tools.demo.browser import find_browser, open_page
 from tools.demo.chat import PracticeChat
-from tools.demo.locate import find_target
+from tools.demo.locate import wait_for_chat
+from tools.desktops import records, wayland
 from tools.desktops.xvfb import virtual_display
 from tools.exit_codes import Exit
 from tools.run import progress
@@ -33,7 +33,6 @@ PROMPTS = (
     "请整理 parse() 这个函数，\n并补上单元测试。",
     "Run the tests, then write a commit message:\n- what changed\n- why",
 )
-_FIND_LIMIT_S = 40.0
 
 
 def run_demo(hotkey: str, *, panel: bool, screenshot: Path | None, browser: str | None) -> Exit:
@@ -41,8 +40,11 @@ def run_demo(hotkey: str, *, panel: bool, screenshot: Path | None, browser: str 
     with ExitStack() as stack:
         if sys.platform == "linux" and not os.environ.get("DISPLAY"):
             print("There is no display, so the demo starts a virtual one.", file=sys.stderr)
-            os.environ.update(stack.enter_context(virtual_display(1360, 820)).env)
+            records.apply(stack.enter_context(virtual_display(1360, 820)).env)
             screenshot = screenshot or Path("holdcue-demo.png")
+        elif wayland.is_in_use():
+            print("This is Wayland, so the demo opens a desktop of its own in a window.", file=sys.stderr)
+            stack.enter_context(wayland.passing_desktop())
         desktop.current().prepare_process()
         desktop.check()
         chat = stack.enter_context(PracticeChat())
@@ -51,28 +53,11 @@ def run_demo(hotkey: str, *, panel: bool, screenshot: Path | None, browser: str 
             print("The demo now takes the mouse for about 25 seconds. Ctrl-C stops it.", file=sys.stderr)
             stack.enter_context(open_page(program, chat.url()))
             progress.await_ready(bus)
-            job = Job(PROMPTS, Target(input=_calibrate(bus, chat).input), hold=Hold("auto", hold_s=1.0))
+            job = Job(PROMPTS, Target(input=wait_for_chat(bus, chat).input), hold=Hold("auto", hold_s=1.0))
             _watch(bus, job, screenshot)
 
         code = launch(hotkey, PanelOptions(compact=True) if panel else None, drive, starts=True)
         return _report(chat.received, code, screenshot)
-
-
-def _calibrate(bus: UiClient, chat: PracticeChat) -> Target:
-    deadline = time.monotonic() + _FIND_LIMIT_S
-    last = None
-    while time.monotonic() < deadline:
-        bus.send(Screenshot(new_id()))
-        view = view_of(bus.until(lambda message: isinstance(message, Shot)))
-        target = find_target(view.image, view.bounds)
-        # Twice in the same place, because a new window may still be growing.
-        if target and target == last and chat.order("markers", on=False):
-            return target
-        last = target
-        if target is None and chat.of("loaded"):
-            chat.order("markers", 1, on=True)
-        time.sleep(0.3)
-    raise Problem(say("The practice chat did not come into sight, so nothing was clicked. Is a window covering it?"))
 
 
 def _watch(bus: UiClient, job: Job, screenshot: Path | None) -> None:

@@ -20,7 +20,8 @@ from tools.child_program import running, tied
 from tools.desktops import records
 from tools.desktops.limits import Limits, confined
 from tools.desktops.records import Record
-from tools.desktops.session import private_session
+from tools.desktops.session import private_session, window_title
+from tools.desktops.users_desktop import UsersDesktop
 from tools.signals import on_signals
 
 _START_LIMIT_S = 60.0
@@ -34,6 +35,7 @@ class DesktopOptions(msgspec.Struct, frozen=True):
     height: int
     command: tuple[str, ...]
     limits: Limits
+    window: bool = False
 
 
 def start(wanted: DesktopOptions) -> Record:
@@ -87,8 +89,13 @@ def _serve(wanted: DesktopOptions, over: threading.Event) -> None:
         records.remove_leftovers(wanted.name)
         stack.callback(_clean_up_if_killed(wanted.name).kill)
         prefix, limits, groups = stack.enter_context(confined(wanted.name, wanted.limits))
-        display = stack.enter_context(private_session(wanted.name, folder, wanted.width, wanted.height))
-        records.apply(display.env)
+        outside = UsersDesktop() if wanted.window else None
+        session = private_session(wanted.name, folder, wanted.width, wanted.height, window=wanted.window)
+        records.apply((display := stack.enter_context(session)).env)
+        if outside:
+            outside.share_scale()
+            if input_method := outside.input_method():
+                stack.enter_context(running(tied(input_method)))
         if wanted.command:
             # systemd-run needs the user's own bus, so the app is given the desktop's only after it.
             env = os.environ | {
@@ -106,6 +113,8 @@ def _serve(wanted: DesktopOptions, over: threading.Event) -> None:
         write_whole(file, msgspec.json.encode(record), durable=False)
         print(flush=True)
         while not over.wait(_LOOK_EVERY_S) and display.server.poll() is None:
+            if outside:
+                outside.share_clipboard(window_title(wanted.name))
             if app and app.poll() != record.app_exit:
                 record = msgspec.structs.replace(record, app_exit=app.returncode)
                 write_whole(file, msgspec.json.encode(record), durable=False)

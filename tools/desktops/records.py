@@ -16,10 +16,16 @@ import msgspec
 
 from engine.phrase import BadInput, say
 from ipc.paths import folder
+from ipc.pending_launches import DESKTOP
 from tools.desktops.limits import remove_groups
 from tools.desktops.xvfb import FOLDER_PREFIX
 
-_OF_THE_USERS_DESKTOP = ("WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "SESSION_MANAGER", "GDK_BACKEND", "QT_QPA_PLATFORM")
+IN_WINDOW = "HOLDCUE_DESKTOP_WINDOW"
+"""Set on a desktop that the user can see."""
+_OF_THE_USERS_DESKTOP = (
+    *("WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "SESSION_MANAGER", "GDK_BACKEND", "QT_QPA_PLATFORM"),
+    *("MOZ_ENABLE_WAYLAND", "ELECTRON_OZONE_PLATFORM_HINT"),
+)
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -100,6 +106,15 @@ def find(name: str) -> Record:
 
 def enter(name: str) -> None:
     apply(find(name).env)
+
+
+def is_unseen() -> bool:
+    """Whether this process is on a private desktop that has no window."""
+    return DESKTOP in os.environ and IN_WINDOW not in os.environ
+
+
+def applied(env: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _OF_THE_USERS_DESKTOP} | dict(env)
 
 
 def apply(env: Mapping[str, str]) -> None:

@@ -1,4 +1,4 @@
-"""A private X display with a window manager, for machines that have none."""
+"""A private X display with a window manager: unseen, or in a window on the user's own desktop."""
 
 import os
 import secrets
@@ -18,6 +18,7 @@ from tools.child_program import running, tied
 
 FOLDER_PREFIX = "holdcue-display-"
 _START_LIMIT_S = 20.0
+_PACKAGES = {"Xephyr": "xserver-xephyr"}
 
 
 @dataclass(frozen=True)
@@ -28,20 +29,24 @@ class VirtualDisplay:
 
 
 @contextmanager
-def virtual_display(width: int, height: int) -> Iterator[VirtualDisplay]:
-    require("Xvfb", "openbox")
+def virtual_display(width: int, height: int, window_title: str = "") -> Iterator[VirtualDisplay]:
+    """With a title it has a window. Xephyr keeps its own pixels and pointer, so that window may be covered."""
+    program = "Xephyr" if window_title else "Xvfb"
+    require(program, "openbox")
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix=FOLDER_PREFIX)))
         authority, cookie = folder / "authority", secrets.token_bytes(16)
         _write_authority(authority, "", cookie)
         reader, writer = os.pipe()
-        screen = ["-screen", "0", f"{width}x{height}x24", "-nolisten", "tcp", "-noreset", "-auth", str(authority)]
-        server = stack.enter_context(running(tied(["Xvfb", "-displayfd", str(writer), *screen]), pass_fds=[writer]))
+        # Xephyr would take Ctrl+Shift, the start of the stop hotkey, as its key to hold the user's mouse captive.
+        own = ["-title", window_title, "-no-host-grab", "-resizeable", "-screen"] if window_title else ["-screen", "0"]
+        options = [*own, f"{width}x{height}x24", "-nolisten", "tcp", "-noreset", "-auth", str(authority)]
+        server = stack.enter_context(running(tied([program, "-displayfd", str(writer), *options]), pass_fds=[writer]))
         os.close(writer)
         with os.fdopen(reader) as pipe:
             number = pipe.readline().strip()
         if not number:
-            raise Problem(say("{name} did not start.", name="Xvfb"))
+            raise Problem(say("{name} did not start.", name=program))
         _write_authority(authority, number, cookie)
         env = {"DISPLAY": f":{number}", "XAUTHORITY": str(authority), "XDG_SESSION_TYPE": "x11"}
         started = folder / "started"
@@ -55,8 +60,9 @@ def virtual_display(width: int, height: int) -> Iterator[VirtualDisplay]:
 
 
 def require(*programs: str) -> None:
-    for name in (each for each in programs if not shutil.which(each)):
-        fix = f"sudo apt install {name.lower()}"
+    if missing := [each for each in programs if not shutil.which(each)]:
+        name = ", ".join(missing)
+        fix = "sudo apt install " + " ".join(_PACKAGES.get(each, each.lower()) for each in missing)
         raise BadInput(
             say("A virtual display needs {name}, which is missing. Install it, as with: {fix}", name=name, fix=fix)
         )

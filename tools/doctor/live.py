@@ -1,50 +1,63 @@
-"""`doctor --live`: a real run, through the real actors, into a window of our own on each monitor."""
+"""`doctor --live`: real runs, through the real actors, into windows of our own."""
 
 import os
+import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
-
-import numpy as np
 
 from actors import desktop
 from engine.diagnostics import Finding
 from engine.geometry import Monitor, Point, Rect
 from engine.job.model import Hold, Job, Timing
 from engine.job.target import Identity, Target
-from engine.phrase import Phrase, Problem, say
-from engine.pixels.measures import extent
+from engine.phrase import BadInput, Phrase, Problem, say
+from engine.pixels.marker import find_marker
 from engine.protocol.commands import Finished, Rejected, State, Status
 from engine.protocol.events import Start, Stop
 from ipc import discovery
-from ipc.bus.ui_client import UiClient, new_id
-from ipc.messages.pixels import view_of
-from ipc.messages.system import Screenshot, Shot
+from ipc.bus.routes import Role
+from ipc.bus.ui_client import UiClient
+from ipc.messages.system import Log
+from tools.demo.browser import find_browser, open_page
+from tools.demo.chat import PracticeChat
+from tools.demo.locate import wait_for_chat
 from tools.doctor import practice_window
 from tools.doctor.practice_client import PracticeWindow
 from tools.run import progress
 from tools.run.launch import launch
+from tools.run.screenshot import take_screenshot
 
 MESSAGE = "holdcue 自检\nline two"
+PROMPTS = ("Is this the first prompt?\n这是第一条吗？", "And is this the second one?")
 _OPEN_LIMIT_S = 30.0
+_PRESS_LIMIT_S = 10
 _CAPTURE_TRIES = 10
-_COLOUR_SLACK = 60
-"""A display's colour profile changes what a capture reads."""
 
 
-def prove(hotkey: str, report: Callable[[Finding], None]) -> None:
-    proved: list[Monitor] = []
+def prove(hotkey: str, report: Callable[[Finding], None], *, asks_for_press: bool) -> list[Log]:
+    """Returns the runs' log."""
+    log: list[Log] = []
+    got_through = False
 
     def drive(bus: UiClient) -> None:
-        progress.await_ready(bus)
-        assert bus.run_state.screens
-        for number, monitor in enumerate(bus.run_state.screens.monitors, 1):
-            for finding in _try_monitor(bus, monitor, number):
-                report(finding)
-            if bus.run_state.finished and bus.run_state.finished.outcome == "stopped":
-                return
-        proved.extend(bus.run_state.screens.monitors)
+        nonlocal got_through
+        try:
+            progress.await_ready(bus)
+            assert bus.run_state.screens
+            monitors = enumerate(bus.run_state.screens.monitors, 1)
+            trials = [*(_try_monitor(bus, monitor, number) for number, monitor in monitors), _try_chat(bus)]
+            for trial in (*trials, *[_try_hotkey(bus)] * asks_for_press):
+                for finding in trial:
+                    report(finding)
+                if bus.run_state.finished and bus.run_state.finished.outcome == "stopped":
+                    return
+            got_through = True
+        finally:
+            log.extend(bus.run_state.log)
 
     # The real folder's lock keeps us off a live run's mouse, and a scratch folder keeps these runs out of the traces.
+    home = os.environ.get("HOLDCUE_HOME", "")
     try:
         with discovery.claim_display(desktop.current().display_name()), tempfile.TemporaryDirectory() as scratch:
             os.environ["HOLDCUE_HOME"] = scratch
@@ -52,8 +65,11 @@ def prove(hotkey: str, report: Callable[[Finding], None]) -> None:
     except Problem as problem:
         report(Finding("live", "failed", problem.phrase))
     else:
-        if not proved:
-            report(Finding("live", "failed", say("It did not get through every monitor.")))
+        if not got_through:
+            report(Finding("live", "failed", say("It was stopped before the last check.")))
+    finally:
+        os.environ["HOLDCUE_HOME"] = home
+    return log
 
 
 def _try_monitor(bus: UiClient, monitor: Monitor, number: int) -> Iterator[Finding]:
@@ -94,14 +110,46 @@ def _try_monitor(bus: UiClient, monitor: Monitor, number: int) -> Iterator[Findi
 
 
 def _find_marker(bus: UiClient, window: PracticeWindow) -> Rect | None:
-    bus.send(Screenshot(new_id()))
-    view = view_of(bus.until(lambda message: isinstance(message, Shot))).part(window.place)
-    near, part = view.bounds, view.in_points().bgra[..., 2::-1].astype(np.int16)
-    box = extent(np.abs(part - practice_window.MARKER_RGB).max(axis=2) < _COLOUR_SLACK)
-    if box is None:
+    view = take_screenshot(bus)
+    if (found := find_marker(view.part(window.place), practice_window.MARKER_RGB) if view else None) is None:
         bus.wait(0.1)  # It may still be fading in.
-        return None
-    return Rect(near.x + box.x, near.y + box.y, box.width, box.height)
+    return found
+
+
+def _try_chat(bus: UiClient) -> Iterator[Finding]:
+    """The main job as a user runs it: a real browser, one point, and the replies read."""
+    try:
+        browser = find_browser(os.environ.get("HOLDCUE_BROWSER"))
+    except BadInput:
+        yield Finding("chat", "warning", say("Not tried, as it needs Chrome, Edge or Chromium."))
+        return
+    with PracticeChat() as chat, open_page(browser, chat.url()):
+        target = Target(input=wait_for_chat(bus, chat).input)
+        trouble = _run(bus, Job(PROMPTS, target, Timing(0.5), Hold("auto", hold_s=1, timeout_s=30), keep_replies=True))
+    if not trouble and tuple(chat.received) != PROMPTS:
+        trouble = say("The page received {count} prompts, and not those that were queued.", count=len(chat.received))
+    if trouble:
+        yield Finding("chat", "failed", trouble)
+        return
+    yield Finding("chat", "ok", say("Two prompts were read back and sent once each, and their replies were awaited"))
+    readings = [each.reading for each in bus.run_state.replies]
+    if readings == ["whole"] * len(PROMPTS):
+        yield Finding("replies", "ok", say("Both were copied whole"))
+    else:
+        yield Finding("replies", "warning", say("They were not copied whole: {found}.", found=", ".join(readings)))
+
+
+def _try_hotkey(bus: UiClient) -> Iterator[Finding]:
+    assert bus.run_state.ready
+    keys, deadline = bus.run_state.ready.stop_keys, time.monotonic() + _PRESS_LIMIT_S
+    print(f"\nNow press {keys} within {_PRESS_LIMIT_S} s, to test the stop hotkey.\n", file=sys.stderr, flush=True)
+    while (left := deadline - time.monotonic()) > 0:
+        envelope = bus.receive(left)
+        if envelope and isinstance(envelope.message, Stop) and envelope.sender == Role.HOTKEY:
+            yield Finding("hotkey", "ok", say("{keys} was heard", keys=keys))
+            return
+    advice = say("{keys} was not heard. If you pressed it, choose other keys with --hotkey.", keys=keys)
+    yield Finding("hotkey", "warning", advice)
 
 
 def _run(bus: UiClient, job: Job) -> Phrase | None:

@@ -14,6 +14,8 @@ from engine.phrase import BadInput
 from engine.pixels.measures import Image
 from engine.pixels.suggest_region import suggest_roi
 from engine.pixels.view import View
+from engine.protocol.commands import WindowQuery
+from engine.protocol.events import WindowInfo
 from ipc.bus.client import Client
 from ipc.bus.ui_client import UiClient, new_id
 from ipc.messages.pixels import view_of
@@ -27,6 +29,7 @@ from ui.widgets.viewport import Viewport, open_viewport
 
 _FRAME_S = 1 / 60
 _SHOT_LIMIT_S = 10.0
+_GONE_WITHIN_S = 2.0
 SPANS_MONITORS = sys.platform != "darwin"
 """By default macOS shows a window on only one display, so there the overlay visits each in turn."""
 
@@ -67,7 +70,9 @@ def main(client: Client, mark: Mark) -> None:
             bus.send(OverlayShown())
         list(bus.drain())
         time.sleep(max(began + _FRAME_S - time.monotonic(), 0))
-    bus.send(Marked(marking.result and _identified(marking.result, shot.windows)))
+    if marking.result:
+        viewport.hide(bounds)
+    bus.send(Marked(marking.result and _identified(bus, marking.result, shot.windows)))
 
 
 def _screenshot(bus: UiClient, frozen: bool) -> tuple[View, Shot]:
@@ -80,10 +85,29 @@ def _screenshot(bus: UiClient, frozen: bool) -> tuple[View, Shot]:
     sys.exit(1)
 
 
-def _identified(target: Target, windows: tuple[Window, ...]) -> Target:
-    """With the window that the user saw under the input point."""
-    there = (each for each in windows if each.frame.contains(target.input) and each.title != PANEL_TITLE)
+def _identified(bus: UiClient, target: Target, windows: tuple[Window, ...]) -> Target:
+    """With the window that the user saw under the input point.
+
+    A frame may have clear parts, so where there are several it is the one that a click reaches, as the guard asks it.
+    """
+    there = [each for each in windows if each.frame.contains(target.input) and each.title != PANEL_TITLE]
+    reached = _reached(bus, target.input) if len(there) > 1 else None
+    there.sort(key=lambda each: each.id != reached)
     return structs.replace(target, window=next(map(Identity.of, there), None))
+
+
+def _reached(bus: UiClient, at: Point) -> int | None:
+    """Once this window has made way."""
+    query, deadline = WindowQuery(new_id(), at), time.monotonic() + _GONE_WITHIN_S
+    while time.monotonic() < deadline:
+        dpg.render_dearpygui_frame()
+        bus.send(query)
+        answer = bus.until(lambda message: isinstance(message, WindowInfo) and message.id == query.id).message
+        assert isinstance(answer, WindowInfo)
+        if answer.window is None or answer.window.title != OVERLAY_TITLE:
+            return answer.window.id if answer.window else None
+        time.sleep(_FRAME_S)
+    return None
 
 
 def _still_on_desktop(offer: Target | None, monitors: tuple[Monitor, ...]) -> Target | None:

@@ -82,7 +82,7 @@ class Progress:
     def _summary(self) -> RenderableType:
         run_state = self._run_state
         row, current = _loop_row(run_state.loop) if run_state.loop else self._queue_row()
-        stops = run_state.ready and run_state.ready.hotkey.title()
+        stops = run_state.ready and run_state.ready.stop_keys
         hotkey = f"{stops} stops the run from any window." if stops else ""
         lines = [Text(line, "dim", no_wrap=True, overflow="ellipsis") for line in map(first_line, current)]
         if self._typed is None:

@@ -7,6 +7,7 @@ import dearpygui.dearpygui as dpg
 
 from engine.geometry import Rect
 from engine.own_windows import UNLIMITED, Limits
+from ui.widgets.composition import filter_composition_keys
 
 
 class Viewport(Protocol):
@@ -38,6 +39,7 @@ class _GlfwViewport:
     def show(self) -> None:
         dpg.setup_dearpygui()
         dpg.show_viewport()
+        filter_composition_keys()
 
     def content(self) -> Rect:
         x, y = dpg.get_viewport_pos()

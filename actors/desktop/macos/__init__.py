@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 
-from actors.desktop import Accessibility, Clipboard, InputDevice, Presses, Session, Windows
+from actors.desktop import Accessibility, Clipboard, InputDevice, Presses, Screen, Session, Windows
 from actors.desktop.own_input import OwnInput
 from engine.diagnostics import Finding, Permission
 from engine.phrase import Phrase, say
@@ -33,6 +33,11 @@ def examine() -> Iterator[Finding]:
         )
     else:
         yield Finding("display", "ok", Phrase("macOS"))
+    unseen = say(
+        "macOS does not say whether it shows them. If `holdcue notify` shows none, open Script Editor, "
+        'run: display notification "x", and allow it.'
+    )
+    yield Finding("notices", "warning", unseen)
 
 
 def missing_permissions() -> tuple[Permission, ...]:
@@ -45,6 +50,12 @@ def ask_permission(name: str) -> None:
     from actors.desktop.macos.permissions import ask
 
     ask(name)
+
+
+def screen() -> Screen:
+    from actors.desktop.macos.capture import MacScreen
+
+    return MacScreen()
 
 
 def windows() -> Windows:
@@ -81,6 +92,10 @@ def open_session() -> Session:
     from actors.desktop.macos.session import MacSession
 
     return MacSession()
+
+
+def held_hotkey() -> str:
+    return "Ctrl+Option+Cmd (1 s)"
 
 
 def listen(chord: tuple[str, ...], pressed: Callable[[], None]) -> threading.Thread:

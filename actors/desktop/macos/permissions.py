@@ -4,6 +4,7 @@ import functools
 import os
 import re
 import subprocess
+import sys
 
 import HIServices
 import Quartz
@@ -34,14 +35,20 @@ def ask(name: str) -> None:
 
 @functools.cache
 def launching_app() -> str:
-    """A grant belongs to the outermost app among our ancestors: the terminal or IDE."""
+    """A grant belongs to the outermost app among our ancestors: the terminal or IDE.
+
+    An app may disclaim what it starts, as Claude Desktop does. Then it belongs to the program that was started.
+    """
     listing = subprocess.run(["/bin/ps", "-Ao", "pid=,ppid=,comm="], capture_output=True, text=True, errors="replace")
     processes = {
         int(pid): (int(parent), path) for pid, parent, path in re.findall(r"(\d+) +(\d+) (.*)", listing.stdout)
     }
-    pid, app = os.getppid(), os.environ.get("TERM_PROGRAM", "Terminal")
+    pid, app, below = os.getppid(), os.environ.get("TERM_PROGRAM", "Terminal"), sys.executable
     for _ in range(_MOST_ANCESTORS):
         pid, path = processes.get(pid, (0, ""))
+        if path.endswith("/disclaimer"):
+            return os.path.realpath(below)
+        below = path
         if (bundle := re.search(r"([^/]+)\.app/", path)) and bundle[1] != "Python":
             app = bundle[1]
     return app

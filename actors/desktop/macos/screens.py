@@ -9,6 +9,7 @@ import HIServices
 import objc
 import Quartz
 
+from actors.desktop.hit_test import stops_clicks
 from engine.geometry import Monitor, Point, Rect, Window
 
 _MOST_DISPLAYS = 32
@@ -16,6 +17,8 @@ _TITLE_CHARS = 200
 _LOWEST_KEY_WINDOW = 50
 """Browsers put status bubbles and tooltips in windows of their own, above the real one."""
 _ANSWER_S = 1.0
+_SYSTEM_LAYERS = range(20, 26)
+"""The Dock, the menu bar and its items."""
 
 
 @contextlib.contextmanager
@@ -51,10 +54,7 @@ class MacWindows:
 
     @_fresh()
     def under(self, points: Sequence[Point]) -> tuple[Window | None, ...]:
-        # The window list cannot tell which windows let clicks through, and the Dock's spans the whole screen.
-        hit, height = AppKit.NSWindow.windowNumberAtPoint_belowWindowWithWindowNumber_, _main_height()
-        numbers = (hit((point.x + 0.5, height - point.y - 0.5), 0) for point in points)
-        return tuple(dict.fromkeys(map(self.find, dict.fromkeys(numbers))))
+        return tuple(dict.fromkeys(map(self.find, dict.fromkeys(map(_number_at, points)))))
 
     @_fresh()
     def find(self, id: int) -> Window | None:
@@ -71,7 +71,12 @@ class MacWindows:
     def showing(self, *, or_minimised: bool = False) -> tuple[Window, ...]:
         every = _listed(Quartz.kCGWindowListOptionAll) if or_minimised else ()
         away = (info for info in every if info.get("kCGWindowName") and not info.get("kCGWindowIsOnscreen"))
-        return tuple(_window(info) for info in (*_on_screen(), *away) if info["kCGWindowLayer"] == 0)
+        stack = [info for info in _on_screen() if info["kCGWindowLayer"] not in _SYSTEM_LAYERS]
+        numbers = [info["kCGWindowNumber"] for info in stack]
+        solid = (
+            info for info in stack if info["kCGWindowLayer"] == 0 or stops_clicks(_window(info), numbers, _number_at)
+        )
+        return tuple(map(_window, (*solid, *(info for info in away if info["kCGWindowLayer"] == 0))))
 
     @_fresh()
     def titled(self, title: str) -> tuple[Window, ...]:
@@ -79,10 +84,8 @@ class MacWindows:
 
     @_fresh()
     def focused(self) -> int:
-        app = AppKit.NSWorkspace.sharedWorkspace().frontmostApplication()
-        if app is None:
+        if not (pid := _focused_process()):
             return 0
-        pid = app.processIdentifier()
         own = [_window(info) for info in _on_screen() if info["kCGWindowOwnerPID"] == pid]
         # The window list has only an order, in which a floating window would pass for the focused one.
         frame = _frame_of(_attribute(HIServices.AXUIElementCreateApplication(pid), "AXFocusedWindow"))
@@ -101,6 +104,13 @@ class MacWindows:
         for element in (titled or placed)[:1]:
             HIServices.AXUIElementSetAttributeValue(element, "AXMinimized", False)
             HIServices.AXUIElementPerformAction(element, "AXRaise")
+
+    @_fresh()
+    def swallows_click(self, at: Point) -> Window | None:
+        """A floating window takes its first click, and so do menus and the Dock."""
+        number = _number_at(at)
+        info = next((each for each in _on_screen() if each["kCGWindowNumber"] == number), None)
+        return _window(info) if info and info["kCGWindowLayer"] == 0 and self.focused() != number else None
 
     @_fresh()
     def answers(self, id: int, within_s: float) -> bool | None:
@@ -123,6 +133,21 @@ class MacWindows:
 def pointer() -> Point:
     at = Quartz.CGEventGetLocation(Quartz.CGEventCreate(None))
     return Point(int(at.x // 1), int(at.y // 1))
+
+
+def _number_at(point: Point) -> int:
+    """The window list cannot tell which windows let clicks through, and the Dock's spans the whole screen."""
+    at = point.x + 0.5, _main_height() - point.y - 0.5
+    return int(AppKit.NSWindow.windowNumberAtPoint_belowWindowWithWindowNumber_(at, 0))
+
+
+def _focused_process() -> int:
+    """Not NSWorkspace's frontmost application, which changes only while a main run loop runs."""
+    if (app := _attribute(HIServices.AXUIElementCreateSystemWide(), "AXFocusedApplication")) is not None:
+        return int(HIServices.AXUIElementGetPid(app, None)[1])
+    # That has no answer while some apps are in front, such as a browser with its accessibility off.
+    pid = next((int(info["kCGWindowOwnerPID"]) for info in _on_screen() if info["kCGWindowLayer"] == 0), 0)
+    return pid if pid and _attribute(HIServices.AXUIElementCreateApplication(pid), "AXFrontmost") else 0
 
 
 def _attribute(element: Any, name: str) -> Any:

@@ -5,7 +5,8 @@ import subprocess
 import Foundation
 
 # The words are arguments, never part of the script.
-_SCRIPT = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run")
+# Until Script Editor is allowed to notify, nothing shows and nothing says so. The beep needs no permission.
+_SCRIPT = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "beep", "end run")
 _LIMIT_S = 5.0
 
 

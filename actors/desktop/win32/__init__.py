@@ -4,7 +4,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 
-from actors.desktop import Accessibility, Clipboard, InputDevice, Presses, Session, Windows
+from actors.desktop import Accessibility, Clipboard, InputDevice, Presses, Screen, Session, Windows
 from actors.desktop.own_input import OwnInput
 from engine.diagnostics import Finding, Permission
 from engine.phrase import Phrase, say
@@ -47,6 +47,12 @@ def ask_permission(name: str) -> None:
     """Windows needs none."""
 
 
+def screen() -> Screen:
+    from actors.desktop.capture import MssScreen
+
+    return MssScreen()
+
+
 def windows() -> Windows:
     from actors.desktop.win32.screens import Win32Windows
 
@@ -81,6 +87,10 @@ def open_session() -> Session:
     from actors.desktop.win32.session import Win32Session
 
     return Win32Session()
+
+
+def held_hotkey() -> str:
+    return ""
 
 
 def listen(chord: tuple[str, ...], pressed: Callable[[], None]) -> threading.Thread:

@@ -7,6 +7,7 @@ from ctypes.wintypes import DWORD, POINT, RECT, UINT
 
 assert sys.platform == "win32"
 
+from actors.desktop.hit_test import stops_clicks
 from actors.desktop.win32 import session
 from actors.desktop.win32.api import EachMonitor, EachWindow, MonitorInfo, dwmapi, kernel32, shcore, user32
 from actors.desktop.win32.processes import program_of
@@ -16,8 +17,8 @@ _ROOT = 2
 _PRIMARY = 1
 _FRAME_BOUNDS, _CLOAKED = 9, 14
 _EXTENDED_STYLE = -20
-_CLICK_THROUGH = 0x20 | 0x80000
-"""Transparent and layered."""
+_LAYERED = 0x80000
+_CLICK_THROUGH = 0x20 | _LAYERED
 _RESTORE = 9
 _TIMED_OUT = 1460
 _TITLE_CHARS, _CLASS_CHARS = 200, 257
@@ -67,9 +68,13 @@ class Win32Windows:
         return Window(id, pid, program_of(pid), _title(id), _rect(client), _rect(frame), showing, kind.value)
 
     def showing(self, *, or_minimised: bool = False) -> tuple[Window, ...]:
-        solid = filter(_takes_clicks, _visible())
-        found = (window for window in map(self.find, solid) if window and window.frame.area)
-        return tuple(window for window in found if window.showing or (or_minimised and user32.IsIconic(window.id)))
+        stack = _visible()
+        found = (window for window in map(self.find, filter(_takes_clicks, stack)) if window and window.frame.area)
+        return tuple(
+            window
+            for window in found
+            if (window.showing and not _is_clear(window, stack)) or (or_minimised and user32.IsIconic(window.id))
+        )
 
     def titled(self, title: str) -> tuple[Window, ...]:
         named = (self.find(each) for each in _visible() if _title(each) == title)
@@ -84,14 +89,17 @@ class Win32Windows:
         if user32.IsIconic(id):
             user32.ShowWindowAsync(id, _RESTORE)
         # Only a thread that shares the foreground's input may move the foreground.
-        ui_processes = self.focused()
-        ours, theirs = kernel32.GetCurrentThreadId(), user32.GetWindowThreadProcessId(ui_processes, None)
-        willing = theirs and theirs != ours and not user32.IsHungAppWindow(ui_processes)
+        front = self.focused()
+        ours, theirs = kernel32.GetCurrentThreadId(), user32.GetWindowThreadProcessId(front, None)
+        willing = theirs and theirs != ours and not user32.IsHungAppWindow(front)
         attached = willing and user32.AttachThreadInput(ours, theirs, True)
         user32.SetForegroundWindow(id)
         user32.BringWindowToTop(id)
         if attached:
             user32.AttachThreadInput(ours, theirs, False)
+
+    def swallows_click(self, at: Point) -> Window | None:
+        return None
 
     def answers(self, id: int, within_s: float) -> bool | None:
         ctypes.set_last_error(0)
@@ -139,6 +147,12 @@ def _visible() -> list[int]:
 
 def _takes_clicks(window: int) -> bool:
     return bool(user32.GetWindowLongW(window, _EXTENDED_STYLE) & _CLICK_THROUGH != _CLICK_THROUGH)
+
+
+def _is_clear(window: Window, stack: list[int]) -> bool:
+    """Clicks pass through the clear pixels of a layered window, whatever its other styles."""
+    layered = user32.GetWindowLongW(window.id, _EXTENDED_STYLE) & _LAYERED and user32.IsWindowEnabled(window.id)
+    return bool(layered) and not stops_clicks(window, stack, top_window_at)
 
 
 def _title(window: int) -> str:

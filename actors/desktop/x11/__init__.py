@@ -7,7 +7,7 @@ import shutil
 import threading
 from collections.abc import Callable, Iterator
 
-from actors.desktop import Accessibility, Clipboard, InputDevice, Presses, Session, Windows
+from actors.desktop import Accessibility, Clipboard, InputDevice, Presses, Screen, Session, Windows
 from actors.desktop.own_input import OwnInput
 from engine.diagnostics import Finding, Permission
 from engine.phrase import BadInput, Phrase, say
@@ -60,6 +60,10 @@ def ask_permission(name: str) -> None:
     """X11 needs none."""
 
 
+def held_hotkey() -> str:
+    return ""
+
+
 def listen(chord: tuple[str, ...], pressed: Callable[[], None]) -> threading.Thread:
     from pynput import keyboard
 
@@ -67,6 +71,12 @@ def listen(chord: tuple[str, ...], pressed: Callable[[], None]) -> threading.Thr
     listener.start()
     listener.wait()
     return listener
+
+
+def screen() -> Screen:
+    from actors.desktop.capture import MssScreen
+
+    return MssScreen()
 
 
 def windows() -> Windows:
@@ -106,5 +116,8 @@ def open_session() -> Session:
 
 
 def _wayland() -> Finding:
-    fix = say("This is a Wayland session, where captures are black and input is lost. Log in with X11 (Xorg) instead.")
+    fix = say(
+        "Wayland lets no program see or work other windows. Run `holdcue`, which opens a desktop of its own in a "
+        "window, and add `--desktop main` to other commands. An agent in tmux needs only --tmux."
+    )
     return Finding("wayland", "failed", fix)

@@ -1,11 +1,14 @@
 """Connections to the X server."""
 
 import contextlib
+import functools
 import io
 import os
 from collections.abc import Iterator
 
 import Xlib.error
+import Xlib.protocol.display
+import Xlib.protocol.event
 from Xlib.display import Display
 
 from actors.desktop import DisplayLost
@@ -15,6 +18,7 @@ from engine.phrase import BadInput, say
 def connect() -> Display:
     if not os.environ.get("DISPLAY"):
         raise BadInput(say("There is no display, because DISPLAY is not set. Run holdcue in a desktop session."))
+    _use_server(os.environ["DISPLAY"])
     try:
         # python-xlib prints a warning about an empty authority file, which would spoil --json.
         with contextlib.redirect_stdout(io.StringIO()):
@@ -22,6 +26,12 @@ def connect() -> Display:
     except (Xlib.error.DisplayError, Xlib.error.ConnectionClosedError, Xlib.error.XauthError, OSError, OverflowError):
         name = os.environ.get("DISPLAY", "")
         raise BadInput(say("The display {name} does not answer. Is its X server running?", name=name)) from None
+
+
+@functools.lru_cache(maxsize=1)
+def _use_server(name: str) -> None:
+    """python-xlib has one table of events for all connections, though each server numbers its extensions' events."""
+    Xlib.protocol.display.Display.event_classes = Xlib.protocol.event.event_class.copy()
 
 
 def discard_events(display: Display) -> None:

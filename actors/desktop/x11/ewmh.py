@@ -100,6 +100,9 @@ class X11Windows:
         self._root.send_event(message, X.SubstructureRedirectMask | X.SubstructureNotifyMask)
         self._display.sync()
 
+    def swallows_click(self, at: Point) -> Window | None:
+        return None
+
     @connected()
     def answers(self, id: int, within_s: float) -> bool | None:
         with contextlib.suppress(Xlib.error.XError):

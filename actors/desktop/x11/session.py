@@ -10,6 +10,8 @@ import os
 import time
 from typing import Any
 
+USERS_BUS = "HOLDCUE_USERS_BUS"
+"""On a private desktop that has a window, the address of the session bus that shows notifications."""
 _ANSWER_S = 1.0
 _LOCK_EVERY_S = 0.5
 _RETRY_S = 30.0
@@ -70,7 +72,8 @@ class ScreenLock:
 
 class X11Session:
     def __init__(self) -> None:
-        self._bus = _Bus("SESSION")
+        self._address = os.environ.get(USERS_BUS) or "SESSION"
+        self._bus = _Bus(self._address)
         self._held: contextlib.ExitStack | None = None
         self._display: Any = None
         """Kept while awake, since each closed connection leaves 250 kB that is collected only minutes later."""
@@ -83,7 +86,7 @@ class X11Session:
             return
         if self._held is None:
             self._held, why = contextlib.ExitStack(), "Sending queued prompts"
-            session, system = _Bus("SESSION"), _Bus("SYSTEM")
+            session, system = _Bus(self._address), _Bus("SYSTEM")
             # The first lasts as long as its connection, and the second as long as its file descriptor.
             session.call(_SAVERS[0], "Inhibit", "ss", "holdcue", why)
             self._held.callback(session.close)

@@ -50,6 +50,9 @@ class Pretend:
         self.at = Point(min(to.x, 99), to.y)
         self.on_move()
 
+    def swallows_click(self, at):
+        return None
+
     def pointer(self):
         return self.at
 

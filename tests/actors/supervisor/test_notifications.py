@@ -9,8 +9,8 @@ import pytest
 from actors import desktop
 from actors.supervisor.notifications import Notifier
 from engine.job.model import Job
-from engine.phrase import Phrase
-from engine.protocol.commands import Finished, Started, State, Status, Troubles
+from engine.phrase import Phrase, say
+from engine.protocol.commands import Finished, ReplyRead, Started, State, Status, Troubles
 from ipc.run_state import RunState
 from ui.i18n import Translator
 
@@ -38,12 +38,12 @@ class Session:
 def announced(monkeypatch, tmp_path):
     """Gives the notifications and the `on_event` events that some messages lead to."""
 
-    def announced(*messages):
+    def announced(*messages, **settings):
         session, run_state, events = Session(), RunState("r"), tmp_path / "events"
         monkeypatch.setattr(desktop.current(), "open_session", lambda: session)
         hook = (sys.executable, "-c", "import sys; open(sys.argv[1], 'a').write(sys.stdin.read())", str(events))
         notifier = Notifier(run_state, Translator("en").of)
-        for message in (Started(Job(("one",), on_event=hook)), *messages):
+        for message in (Started(Job(("my prompt",), on_event=hook, **settings)), *messages):
             run_state.apply(message)
             notifier.on_message(message)
         notifier.close(lambda: time.sleep(0.01))
@@ -80,3 +80,15 @@ def test_only_an_error_that_goes_on_by_itself_is_kept_off_the_desktop(announced)
         ("limit", True),
         ("approval", False),
     ]
+
+
+@pytest.mark.parametrize(
+    ("notify_text", "body"),
+    [(False, 'It says "…".\nMessage 1 of 1'), (True, 'It says "my prompt is bad".\nMessage 1 of 1\nmy prompt')],
+)
+def test_a_service_gets_no_text_unless_that_is_asked_for_and_never_a_reply(announced, inbox, notify_text, body):
+    paused = Status(State.PAUSED, 1, 1, paused_by="rule", reason=say('It says "{text}".', text="my prompt is bad"))
+    announced(paused, ReplyRead(1, "a reply"), TROUBLED, notify=(inbox.url,), notify_text=notify_text)
+    first, last = inbox.received
+    assert (first["title"], first["message"].replace("\r", "")) == ("holdcue has paused", body)
+    assert (last["type"], "Skipped: #2, #5" in last["message"]) == ("warning", True)

@@ -153,3 +153,12 @@ def test_a_title_written_in_the_job_is_required_until_a_page_without_it_is_accep
     world.sight = WindowsSeen((mail,), mail, page_left="A chat")
     world.send(events.Obstructed(world.until(lambda: world.unanswered).unanswered.pop().id, say("covered")))
     assert world.wait(1).send(events.Resume()).of(WindowAdopted)[-1].page == PageTerms(2)
+
+
+@pytest.mark.parametrize("guard", [True, False])
+def test_while_the_screen_cannot_be_captured_the_run_is_paused_and_then_goes_on(guard):
+    world = World().send(events.Start(Job(("one", "two"), TARGET, guard=guard))).until(State.WAITING_HOLD)
+    for _ in range(200):
+        world.send(events.Obstructed(world.until(lambda: world.unanswered).unanswered.pop().id, say("no picture")))
+        assert (world.state, world.status.reason) == (State.PAUSED, say("no picture"))
+    assert world.now > 40 and world.finish().outcome == "completed" and world.steps().count("send") == 2

@@ -1,10 +1,13 @@
-"""The settings of a batch: keeping replies, a new chat for each message, and when messages may go."""
+"""The settings of a batch: keeping replies, a new chat for each message, when messages may go, and who is told."""
 
 from engine.phrase import BadInput
 from ui.panel.state.batch_form import BatchForm
 from ui.panel.state.model import Model, Page
 from ui.panel.widgets.form_fields import EDGE, PAD, FormFields
 from ui.widgets.canvas import Box, Canvas
+
+_CARDS = "batch.cards"
+_TOP, _FOOT, _CARDS_HEIGHT, _SCROLLBAR = 54, 104, 562, 14
 
 
 class BatchPage:
@@ -15,10 +18,14 @@ class BatchPage:
     def draw(self, width: float, height: float) -> None:
         model, words, inner = self._model, self._model.words, width - 2 * EDGE
         form = self._form = self._form or BatchForm(model.form.settings)
-        self._canvas.text("batch.title", "main", EDGE, 12, words("Replies, new chats and timing"), size="title")
-        self._draw_replies(form, (EDGE, 54, inner, 144))
-        self._draw_new_chat(form, (EDGE, 208, inner, 164))
-        self._draw_timing(form, (EDGE, 382, inner, 112))
+        self._canvas.text("batch.title", "main", EDGE, 12, words("Settings for a batch"), size="title")
+        room = height - _TOP - _FOOT
+        self._canvas.pane(_CARDS, "main", (EDGE, _TOP, inner, room), "bare", scrolls=True)
+        inner -= _SCROLLBAR * (room < _CARDS_HEIGHT)
+        self._draw_replies(form, (0, 0, inner, 144))
+        self._draw_new_chat(form, (0, 154, inner, 164))
+        self._draw_timing(form, (0, 328, inner, 112))
+        self._draw_notify(form, (0, 450, inner, 112))
         cancelled, saved = self._fields.foot(width, height, words("Save"))
         try:
             model.form.settings = form.applied_to(model.form.settings) if saved else model.form.settings
@@ -30,7 +37,7 @@ class BatchPage:
 
     def _draw_replies(self, form: BatchForm, box: Box) -> None:
         fields, words, inner = self._fields, self._model.words, box[2] - 2 * PAD
-        card = fields.card("replies", box, words("Keep replies"))
+        card = fields.card("replies", box, words("Keep replies"), _CARDS)
         form.keeps_replies = fields.switch(card, box[2], form.keeps_replies)
         line = words(
             "holdcue copies each reply from the page, and keeps it in the run's trace on this computer. "
@@ -46,7 +53,7 @@ class BatchPage:
 
     def _draw_new_chat(self, form: BatchForm, box: Box) -> None:
         fields, words, inner = self._fields, self._model.words, box[2] - 2 * PAD
-        card = fields.card("new_chat", box, words("A new chat for each message"))
+        card = fields.card("new_chat", box, words("A new chat for each message"), _CARDS)
         ways = {
             "none": (words("No"), "", ""),
             "keys": (words("Press keys"), words("The keys that open a new chat"), "ctrl+shift+o"),
@@ -66,7 +73,7 @@ class BatchPage:
 
     def _draw_timing(self, form: BatchForm, box: Box) -> None:
         fields, words, third = self._fields, self._model.words, (box[2] - 2 * PAD - 20) / 3
-        card = fields.card("timing", box, words("When to send"))
+        card = fields.card("timing", box, words("When to send"), _CARDS)
         for place, (key, label, example) in enumerate(
             (
                 ("start_at", words("Start at, such as 02:30"), words("at once")),
@@ -76,3 +83,11 @@ class BatchPage:
         ):
             fields.hint(key, card, x := PAD + place * (third + 10), 44, label)
             fields.field(form.texts, key, card, (x, 66, third, 0), example)
+
+    def _draw_notify(self, form: BatchForm, box: Box) -> None:
+        fields, words = self._fields, self._model.words
+        card = fields.card("notify", box, words("Tell me when it ends or pauses"), _CARDS)
+        fields.hint(
+            "notify", card, PAD, 44, words("Apprise URLs, as for ntfy, Telegram or Feishu, with spaces between")
+        )
+        fields.field(form.texts, "notify", card, (PAD, 66, box[2] - 2 * PAD, 0), "ntfy://my-secret-topic")

@@ -26,7 +26,7 @@ class LoopPage:
         top = self._draw_controls(loop, self._draw_repeats(loop, 88) if loop.repeats else self._draw_figures(loop, 88))
         self._log.draw("main", (EDGE, top, INNER, HEIGHT - top - 32), run_state.log, words)
         hotkey = words(
-            "{hotkey} stops a run from any window.", hotkey=run_state.ready.hotkey.title() if run_state.ready else ""
+            "{hotkey} stops a run from any window.", hotkey=run_state.ready.stop_keys if run_state.ready else ""
         )
         canvas.text("running.hotkey", "main", EDGE, HEIGHT - 25, hotkey, colour=DIM, size="small")
 

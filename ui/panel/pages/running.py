@@ -69,7 +69,7 @@ class RunningPage:
 
     def _draw_hotkey(self, y: float) -> None:
         ready, words = self._model.run_state.ready, self._model.words
-        stops = words("{hotkey} stops a run from any window.", hotkey=ready.hotkey.title() if ready else "")
+        stops = words("{hotkey} stops a run from any window.", hotkey=ready.stop_keys if ready else "")
         if pane := self._model.run_state.pane:  # There may be several panels.
             stops = self._canvas.fit(f"{pane} · {stops}", INNER, "small")
         self._canvas.text("running.hotkey", "main", EDGE, y, stops, colour=DIM, size="small")

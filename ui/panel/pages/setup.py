@@ -185,7 +185,7 @@ class SetupPage:
         elif reason := model.trouble or obstacle:
             line, colour = words.of(reason), BAD if model.trouble else WARN
         else:
-            hotkey = model.run_state.ready.hotkey.title() if model.run_state.ready else ""
+            hotkey = model.run_state.ready.stop_keys if model.run_state.ready else ""
             line, colour = words("{hotkey} stops a run from any window.", hotkey=hotkey), DIM
         x = _EDGE + max((inner - canvas.theme.width_of(line, "small")) / 2, 0)
         canvas.text("why", "main", x, y + 88, line, colour=colour, size="small", wrap=inner)

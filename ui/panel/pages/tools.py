@@ -32,7 +32,5 @@ def draw_tools(canvas: Canvas, model: Model, log: LogView) -> None:
     if canvas.button("back", "main", row(134, 26, 1)[0], words("Back to the messages"), style="quiet", size="small"):
         model.show(Page.SETUP)
     log.draw("main", (EDGE, 168, INNER, HEIGHT - 168 - 32), run_state.log, words)
-    hotkey = words(
-        "{hotkey} stops them from any window.", hotkey=run_state.ready.hotkey.title() if run_state.ready else ""
-    )
+    hotkey = words("{hotkey} stops them from any window.", hotkey=run_state.ready.stop_keys if run_state.ready else "")
     canvas.text("running.hotkey", "main", EDGE, HEIGHT - 25, hotkey, colour=DIM, size="small")

@@ -25,6 +25,7 @@ class BatchForm:
             "click": f"{how.click.x}, {how.click.y}" if how.click else "",
             "replies_file": job.replies_file,
             "start_at": job.start_at,
+            "notify": " ".join(job.notify),
             "gap_s": f"{timing.gap_s:g}" * bool(timing.gap_s),
             "per_hour": str(timing.per_hour or ""),
         }
@@ -39,6 +40,7 @@ class BatchForm:
             keep_replies=self.keeps_replies,
             replies_file=file and str(beside(Path.cwd(), file)),
             start_at=texts["start_at"][:40],
+            notify=validation.parse({"notify": texts["notify"].split()}, Job, table="table").notify,
             timing=validation.parse(structs.asdict(job.timing) | typed, Timing, table="table"),
             new_chat=None if self.way == "none" else self._new_chat(texts),
         )

@@ -19,8 +19,8 @@ class FormFields:
         self._filled: dict[str, dict[str, str]] = {}
         """For each field, the texts that it was filled from."""
 
-    def card(self, name: str, box: Box, title: str) -> str:
-        card = self._canvas.pane(f"{self._prefix}.{name}", "main", box)
+    def card(self, name: str, box: Box, title: str, parent: str = "main") -> str:
+        card = self._canvas.pane(f"{self._prefix}.{name}", parent, box)
         self._canvas.text(f"{card}.title", card, PAD, 14, title, size="strong")
         return card
 

@@ -1,0 +1,1 @@
+"""Notifications through other services, such as ntfy or Telegram, by Apprise URLs. The URLs hold secrets."""
