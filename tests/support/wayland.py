@@ -36,7 +36,8 @@ def compositor(width=1600, height=1000):
         config, given = Path(folder, "config"), Path(folder, "env")
         config.write_text(
             f"output * mode {width}x{height}\nxwayland force\nfor_window [class=Xephyr] floating enable\n"
-            f"exec xhost +si:localuser:{getpass.getuser()} && printenv {' '.join(_GIVEN)} > {given}.new && mv {given}.new {given}\n"
+            f"exec xhost +si:localuser:{getpass.getuser()} && "
+            f"printenv {' '.join(_GIVEN)} > {given}.new && mv {given}.new {given}\n"
         )
         env = {name: value for name, value in os.environ.items() if name not in (*_GIVEN, "XAUTHORITY")}
         env |= {"XDG_RUNTIME_DIR": folder, "XDG_SESSION_TYPE": "wayland", "HOME": folder}

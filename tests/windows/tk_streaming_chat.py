@@ -17,6 +17,7 @@ page.place(x=0, y=0, width=760, height=460)
 box = tkinter.Text(root, padx=10, pady=10, background="#e4e4ea", **looks)
 box.place(x=80, y=470, width=600, height=70)
 to_come = []
+REPLIES = sys.argv[1:]
 
 
 def say(**event):
@@ -40,9 +41,7 @@ def send(_):
     say(text=(text := box.get("1.0", "end-1c")), early=bool(to_come))
     box.delete("1.0", "end")
     show(f"{text}\n\n")
-    to_come.extend(
-        f"{word} " for word in f"这是回答。 It has {len(text)} characters, which is not many at all.".split()
-    )
+    to_come.extend(f"{word} " for word in REPLIES.pop(0).split())
     to_come.append("\n\n")
     root.after(500, stream)
     return "break"

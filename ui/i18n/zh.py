@@ -845,6 +845,7 @@ TABLE: dict[str, str] = {
     "{count} to send": "待发 {count} 条",
     "{count} tool calls": "{count} 次工具调用",
     "{hotkey} stops a run from any window.": "在任何窗口按 {hotkey} 都可停止。",
+    "{hotkey} stops a run from inside this desktop.": "在这个桌面里按 {hotkey} 可停止运行。",
     "{hotkey} stops them from any window.": "在任何窗口按 {hotkey} 都可停止它们。",
     "{hours} h {minutes} min": "{hours} 小时 {minutes} 分",
     '{key} cannot be "{value}". Choose from: {choices}.': "{key} 不能是“{value}”。可选：{choices}。",

@@ -1,5 +1,6 @@
 """Live progress in a terminal, or plain lines in a pipe."""
 
+import os
 from typing import Self, TextIO
 
 from rich.console import Console, Group, RenderableType
@@ -13,6 +14,7 @@ from engine.protocol.base import BusMessage
 from engine.protocol.commands import Finished, ReplyRead, Sample, State, Status
 from engine.queue.outcomes import listed
 from ipc.messages.system import Log, Snapshot
+from ipc.pending_launches import DESKTOP
 from ipc.run_state import RunState
 from ipc.time_format import moment
 from ui.i18n import Translator
@@ -83,7 +85,8 @@ class Progress:
         run_state = self._run_state
         row, current = _loop_row(run_state.loop) if run_state.loop else self._queue_row()
         stops = run_state.ready and run_state.ready.stop_keys
-        hotkey = f"{stops} stops the run from any window." if stops else ""
+        where = "inside its desktop" if DESKTOP in os.environ else "any window"
+        hotkey = f"{stops} stops the run from {where}." if stops else ""
         lines = [Text(line, "dim", no_wrap=True, overflow="ellipsis") for line in map(first_line, current)]
         if self._typed is None:
             return Group(Text(), row, *lines, Text(f"{self._hint} {hotkey}".strip(), "dim"))

@@ -7,6 +7,7 @@ from engine.protocol.events import Pause, Resume, Stop
 from ipc.messages.system import Quit
 from ui.panel.state.model import Model
 from ui.panel.widgets.compact_layout import EDGE, HEIGHT, INNER, row
+from ui.panel.widgets.hotkey_hint import hotkey_hint
 from ui.panel.widgets.log_view import LogView
 from ui.text_format import duration
 from ui.widgets.canvas import Canvas
@@ -25,10 +26,7 @@ class LoopPage:
         self._draw_headline(loop)
         top = self._draw_controls(loop, self._draw_repeats(loop, 88) if loop.repeats else self._draw_figures(loop, 88))
         self._log.draw("main", (EDGE, top, INNER, HEIGHT - top - 32), run_state.log, words)
-        hotkey = words(
-            "{hotkey} stops a run from any window.", hotkey=run_state.ready.stop_keys if run_state.ready else ""
-        )
-        canvas.text("running.hotkey", "main", EDGE, HEIGHT - 25, hotkey, colour=DIM, size="small")
+        canvas.text("running.hotkey", "main", EDGE, HEIGHT - 25, hotkey_hint(self._model), colour=DIM, size="small")
 
     def _draw_headline(self, loop: LoopStatus) -> None:
         canvas, words = self._canvas, self._model.words

@@ -8,6 +8,7 @@ from ui.panel.state.model import Model, Page
 from ui.panel.widgets.compact_layout import AUTO_HEIGHT, EDGE, HEIGHT, INNER, row
 from ui.panel.widgets.comparison import Comparison
 from ui.panel.widgets.headline import Headline
+from ui.panel.widgets.hotkey_hint import hotkey_hint
 from ui.panel.widgets.log_view import LogView
 from ui.panel.widgets.region_view import RegionView
 from ui.panel.widgets.threshold import draw_threshold
@@ -68,8 +69,7 @@ class RunningPage:
         self._canvas.text("reason.text", well, 10, 6, reason, colour=WARN, size="small", wrap=box[2] - 28)
 
     def _draw_hotkey(self, y: float) -> None:
-        ready, words = self._model.run_state.ready, self._model.words
-        stops = words("{hotkey} stops a run from any window.", hotkey=ready.stop_keys if ready else "")
+        stops = hotkey_hint(self._model)
         if pane := self._model.run_state.pane:  # There may be several panels.
             stops = self._canvas.fit(f"{pane} · {stops}", INNER, "small")
         self._canvas.text("running.hotkey", "main", EDGE, y, stops, colour=DIM, size="small")

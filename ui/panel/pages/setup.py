@@ -9,6 +9,7 @@ from ui.panel.pages.permissions import draw_permissions
 from ui.panel.state.model import Model, Page
 from ui.panel.widgets import completion_rule_card
 from ui.panel.widgets.extra_settings import ExtraSettings
+from ui.panel.widgets.hotkey_hint import hotkey_hint
 from ui.panel.widgets.message_list import MessageList
 from ui.widgets.canvas import Canvas
 from ui.widgets.theme import ACCENT, BAD, DIM, FAINT, GOOD, INK, WARN
@@ -185,7 +186,6 @@ class SetupPage:
         elif reason := model.trouble or obstacle:
             line, colour = words.of(reason), BAD if model.trouble else WARN
         else:
-            hotkey = model.run_state.ready.stop_keys if model.run_state.ready else ""
-            line, colour = words("{hotkey} stops a run from any window.", hotkey=hotkey), DIM
+            line, colour = hotkey_hint(model), DIM
         x = _EDGE + max((inner - canvas.theme.width_of(line, "small")) / 2, 0)
         canvas.text("why", "main", x, y + 88, line, colour=colour, size="small", wrap=inner)
