@@ -37,30 +37,53 @@ KEYS = (
     *string.digits,
     *PUNCTUATION,
 )
+SHIFTED = dict(zip('~!@#$%^&*()_+{}|:"<>?', "`1234567890-=[]\\;',./", strict=True))
+"""Each character's key on a US keyboard."""
+_SHIFTED_NAMES = """
+    asciitilde exclam at numbersign dollar percent asciicircum ampersand asterisk parenleft parenright underscore plus
+    braceleft braceright bar colon quotedbl less greater question
+"""
+_CHARACTERS = dict(zip(_SHIFTED_NAMES.split(), SHIFTED, strict=True))
+_CHARACTERS |= {"kpadd": "+", "kpmultiply": "*", "kpsubtract": "-", "kpdivide": "/", "kpdecimal": "."}
+_CHARACTERS |= {f"{prefix}{digit}": digit for prefix in ("kp_", "numpad") for digit in string.digits}
+_MENU_NAMES = ("menu", "contextmenu", "apps")
 _ALIASES = {
-    "ctrl": "control",
-    "alt": "option",
-    "cmd": "command win windows super meta",
-    "enter": "return",
+    "ctrl": "control controll controlr ctrll ctrlr",
+    "shift": "shiftl shiftr",
+    "alt": "option altl altr",
+    "cmd": "command win windows super meta superl superr metal metar",
+    "enter": "return kpenter",
+    "space": "spacebar",
+    "insert": "ins",
     "esc": "escape",
     "delete": "del",
-    "page_up": "pgup",
-    "page_down": "pgdn",
+    "page_up": "pgup prior",
+    "page_down": "pgdn next",
     "-": "minus",
     "=": "equal",
     ",": "comma",
     ".": "period",
     "/": "slash",
+    "\\": "backslash",
+    ";": "semicolon",
+    "'": "apostrophe",
+    "`": "grave",
+    "[": "bracketleft",
+    "]": "bracketright",
 } | {arrow: f"arrow{arrow} {arrow}arrow" for arrow in ("up", "down", "left", "right")}
 _NAMES = {name.replace("_", ""): name for name in MODIFIERS + KEYS}
 _NAMES |= {alias: name for name, aliases in _ALIASES.items() for alias in aliases.split()}
 
 
-def parse_keys(text: str) -> tuple[str, ...]:
-    """The names between the + signs, as they come."""
-    names = []
-    for part in unicodedata.normalize("NFKC", text).lower().split("+"):
-        name = re.sub(r"(?<=[a-z])[ _-](?=[a-z])", "", part.strip())
+def parse_keys(text: str, *, on_desktop: bool = False) -> tuple[str, ...]:
+    """The names between the + signs, as they come. `on_desktop` there is a menu key, and ? is shift and /."""
+    names: list[str] = []
+    for part in re.split(r"(?<=[^+\s])\s*\+", unicodedata.normalize("NFKC", text)):
+        name = _folded(part)
+        name = _CHARACTERS.get(name, name) if on_desktop else name
+        if on_desktop and name in (*SHIFTED, *_MENU_NAMES):
+            names += ("shift", SHIFTED[name]) if name in SHIFTED else ("menu",)
+            continue
         if name not in _NAMES:
             nearest = difflib.get_close_matches(name[:40], MODIFIERS + KEYS, n=1, cutoff=0)[0]
             raise BadInput(
@@ -70,9 +93,19 @@ def parse_keys(text: str) -> tuple[str, ...]:
     return tuple(names)
 
 
-def parse_chord(text: str) -> tuple[str, ...]:
+def character_of(key: str) -> str | None:
+    """What a key's name stands for, if that is a character that no key gives by itself: H, ?, plus or 你."""
+    character = key if len(key) == 1 else _CHARACTERS.get(_folded(key), "")
+    return character if character and character.isprintable() and character not in KEYS else None
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"(?<=[a-z])[ _-](?=[a-z])", "", name.strip().lower())
+
+
+def parse_chord(text: str, *, on_desktop: bool = False) -> tuple[str, ...]:
     """The keys in the order to press them: any modifiers, then one other key."""
-    names = parse_keys(text)
+    names = parse_keys(text, on_desktop=on_desktop)
     others = [name for name in names if name not in MODIFIERS]
     if len(others) != 1:
         raise BadInput(say('"{chord}" needs exactly one key besides its modifiers, as in "ctrl+enter".', chord=text))

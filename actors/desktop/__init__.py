@@ -64,6 +64,9 @@ class Windows(Protocol):
     def showing(self, *, or_minimised: bool = False) -> tuple[Window, ...]:
         """Applications' windows, floating ones too, topmost first. Not those that let every click through."""
 
+    def popups(self) -> tuple[Window, ...]:
+        """Open menus and lists, which are windows of their own."""
+
     def titled(self, title: str) -> tuple[Window, ...]: ...
 
     def focused(self) -> int:
@@ -108,13 +111,16 @@ class InputDevice(Protocol):
     def key_code(self, name: str, chord: Sequence[str] = ()) -> int:
         """The code of a key of `engine.keys`, under the layout in use now and with the rest of its chord down."""
 
+    def character_codes(self, character: str) -> tuple[int, ...]:
+        """The keys to hold down together for it, whatever its script and the layout."""
+
     def press(self, code: int, nth: int = 1) -> None:
-        """`nth` is 2 for the second press of a double click."""
+        """`nth` counts the presses of a double or triple click."""
 
     def release(self, code: int) -> None: ...
 
-    def scroll(self, *, up: bool) -> None:
-        """One notch, where the pointer is."""
+    def scroll(self, *, up: bool, sideways: bool = False) -> None:
+        """One notch, where the pointer is. Sideways, up is to the left."""
 
 
 class Presses(Protocol):
@@ -124,6 +130,14 @@ class Presses(Protocol):
 
 class Node(Protocol):
     """An element of an accessibility tree. Each call is a question to its application, and may raise NoAnswer."""
+
+    def control_type(self) -> str: ...
+
+    def is_hidden(self) -> bool:
+        """And so is all that it holds."""
+
+    def is_vast(self) -> bool:
+        """It has more children than can be asked for, as a spreadsheet has. `children` then gives those in sight."""
 
     def facts(self) -> Element:
         """With no box or value."""
@@ -138,7 +152,7 @@ class Node(Protocol):
     def children(self) -> "Sequence[Node]": ...
 
     def shortlist(self, query: Query, *, hidden: bool = False) -> "Sequence[Node] | None":
-        """The descendants that may match, showing or hidden, if the system can say that without a walk."""
+        """Of a web page: the descendants that may match, showing or hidden, if that can be had without a walk."""
 
     def invoke(self, check: Callable[[], None]) -> bool:
         """Returns whether it has such an action. `check` is called at the last moment, and may raise."""

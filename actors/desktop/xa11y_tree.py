@@ -29,13 +29,31 @@ class _Node:
     def __init__(self, element: Any) -> None:
         self._element = element
 
+    def control_type(self) -> str:
+        return control_type_numbered(self._element.raw.get("control_type_id")) or control_type_of(self._element.role)
+
+    def is_hidden(self) -> bool:
+        """What is off the screen may hold a menu that is on it."""
+        return False
+
+    def is_vast(self) -> bool:
+        """xa11y gives no count without fetching the children."""
+        return False
+
     def facts(self) -> Element:
         element = self._element
         # On Windows, stable_id is not the AutomationId.
         windows = "control_type_id" in element.raw
         identifier = element.raw.get("automation_id") if windows else element.stable_id
-        kind = control_type_numbered(element.raw.get("control_type_id")) or control_type_of(element.role)
-        return Element(kind, element.name or "", identifier or "", enabled=element.enabled)
+        return Element(
+            self.control_type(),
+            element.name or "",
+            identifier or "",
+            enabled=element.enabled,
+            label="" if element.name else element.description or "",
+            checked=None if element.checked is None else element.checked == "on",
+            focused=element.focused,
+        )
 
     def extents(self) -> Rect | None:
         box = self._element.bounds

@@ -6,17 +6,22 @@ from actors.desktop import DisplayLost
 from actors.input import held_keys
 from actors.input.clipboard import BorrowedClipboard
 from actors.input.injector import Fenced, Injector
+from engine import terminals
 from engine.errors import Code, Failure, cut_off
 from engine.geometry import Point, Window
 from engine.guard import tool_objection
 from engine.input_timing import AFTER_CLICK_S, AFTER_PASTE_S, CLICK_TO_KEYS_S
+from engine.keys import parse_chord
 from engine.own_windows import OWN_TITLES
+from engine.pasting import for_terminal
 from engine.phrase import Problem, say
 from engine.toolkit import strokes
 from ipc.messages.tools import Operate
 
 _RAISED_WITHIN_S = 2.0
 _REPAINT_S = 0.2
+_TYPED_AS_KEYS = {"\n": "enter", "\t": "tab"}
+_AFTER_CHARACTER_S, _AFTER_KEY_S = 0.006, 0.05
 _JUST_GUARDED_S = 0.003
 """Looking again would take as long."""
 
@@ -76,9 +81,9 @@ class StrokePlayer:
             case strokes.ButtonUp(button):
                 held_keys.release(input_device, held, input_device.button_code(button))
                 self._clicked = time.monotonic()
-            case strokes.ScrollNotch(up):
+            case strokes.ScrollNotch(up, sideways):
                 self._take_aim()
-                input_device.scroll(up=up)
+                input_device.scroll(up=up, sideways=sideways)
             case strokes.KeysDown(keys):
                 self._press([self._codes[name] for name in keys], for_the_mouse=self._aim is not None)
             case strokes.KeysUp(keys):
@@ -87,7 +92,9 @@ class StrokePlayer:
             case strokes.Wait(seconds):
                 self._injector.wait(seconds)
             case strokes.PasteText(text, keys):
-                self._paste(text, keys or input_device.paste_chord)
+                self._paste(text, keys)
+            case strokes.TypeText(text):
+                self._type(text)
             case strokes.Raise():
                 self._raise()
 
@@ -116,12 +123,30 @@ class StrokePlayer:
         for code in codes:
             held_keys.press(self._input_device, self._context.held, code)
 
-    def _paste(self, text: str, chord: tuple[str, ...]) -> None:
-        self._injector.wait(self._pasted + AFTER_PASTE_S - time.monotonic())  # The last one may not have been read yet.
-        self._clipboard.put(text)
-        self._press(codes := [self._input_device.key_code(name, chord) for name in chord])
+    def _type(self, text: str) -> None:
+        device = self._input_device
+        for character in text:
+            named = _TYPED_AS_KEYS.get(character)
+            self._tap([device.key_code(named)] if named else list(device.character_codes(character)))
+            self._injector.wait(_AFTER_KEY_S if named else _AFTER_CHARACTER_S)
+
+    def _tap(self, codes: list[int]) -> None:
+        self._press(codes)
         for code in reversed(codes):
             held_keys.release(self._input_device, self._context.held, code)
+
+    def _paste(self, text: str, chord: tuple[str, ...]) -> None:
+        self._injector.wait(self._pasted + AFTER_PASTE_S - time.monotonic())  # The last one may not have been read yet.
+        self._injector.wait(self._clicked + CLICK_TO_KEYS_S - time.monotonic())  # The click may move the focus.
+        window = self._windows.find(self._windows.focused())
+        if window and terminals.is_terminal(window):
+            text, own_keys = for_terminal(text), terminals.selection_paste_keys(window)
+            chord = chord or (parse_chord(own_keys) if own_keys else self._input_device.shortcuts.terminal_paste)
+            if own_keys:
+                self._clipboard.put_in_selection(text)
+        chord = chord or self._input_device.paste_chord
+        self._clipboard.put(text)
+        self._tap([self._input_device.key_code(name, chord) for name in chord])
         self._clipboard.pasted()
         self._pasted = time.monotonic()
 

@@ -116,7 +116,7 @@ class Locator(Actor):
             except ImportError as error:
                 return _not_loaded(inspect.id, error)
         try:
-            search = accessibility.search(self._trees, inspect.window, inspect.query)
+            search = accessibility.search(self._trees, inspect.window, inspect.query, hidden_too=inspect.hidden_too)
         except NoAnswer as error:
             return Failed(
                 inspect.id, Code.UNAVAILABLE, say("Accessibility gave no answer: {reason}.", reason=str(error))

@@ -13,6 +13,7 @@ from engine.locating.lines import Line
 from engine.locating.matching import plain
 from engine.pixels.changes import eventful, labels_in
 from engine.pixels.measures import Image, Pixels
+from engine.pixels.underline import without_underline
 
 FAINTEST = 0.5
 """The confidence below which a line is taken to be no text."""
@@ -66,7 +67,11 @@ class Ocr:
         crop = np.ascontiguousarray(bgra[box.y : box.bottom, box.x : box.right, :3])
         key = hashlib.blake2b(crop.data, digest_size=16, salt=b"%d" % box.width).digest()
         if key not in self._read:
-            self._read[key] = self._recognise(crop, box)
+            line = self._recognise(crop, box)
+            # Not in Chinese, where a stroke may lie just so.
+            if line and line.text.isascii() and (cleaned := without_underline(crop)) is not None:
+                line = self._recognise(cleaned, box) or line
+            self._read[key] = line
             if len(self._read) > _REMEMBERED_LINES:
                 self._read.popitem(last=False)
         self._read.move_to_end(key)

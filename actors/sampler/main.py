@@ -81,7 +81,9 @@ class Sampler(Actor):
             case Photograph() as request:
                 self._photograph(request)
             case ListWindows(id):
-                self.bus.send(WindowList(id, self._windows.showing(or_minimised=True), self._windows.focused()))
+                windows = self._windows
+                listed = windows.showing(or_minimised=True)
+                self.bus.send(WindowList(id, listed, windows.focused(), windows.popups(), windows.pointer()))
 
     def _answer(self, request: Capture | WindowQuery | Screenshot | Read, *, for_run: bool) -> None:
         try:
@@ -93,7 +95,7 @@ class Sampler(Actor):
                 case Screenshot():
                     self._shoot(request)
                 case Read():
-                    self._read(request)
+                    self._read(request, for_run=for_run)
         except (CaptureRefused, _OffDesktop) as error:
             self._check_monitors()
             if for_run and isinstance(error, CaptureRefused):
@@ -119,13 +121,16 @@ class Sampler(Actor):
             self._frozen = structs.replace(message, loan=None), shot
         return self._send(message, shot)
 
-    def _read(self, request: Read) -> None:
+    def _read(self, request: Read, *, for_run: bool) -> None:
         before = self._windows.showing()  # And after, as a window may move during the grab.
         shot, reason = self._grab_target(bounds := self._clipped(request.region), guarded=request.guarded)
         if reason:
             self.bus.send(Obstructed(request.id, reason))
         else:
             hidden = (*hiding(before, request.window), *hiding(self._windows.showing(), request.window))
+            if hidden and not for_run:  # A tool may be looking for an item of a menu.
+                menus = [each.frame for each in self._windows.popups()]
+                hidden = tuple(each for each in hidden if each not in menus)
             self._send(
                 OcrRequest(request, bounds, shot.width, shot.height, hidden, self._pages.put_frame(shot.raw)), shot
             )

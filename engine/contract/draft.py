@@ -9,11 +9,10 @@ import yaml
 
 from engine.contract.model import FORMAT, App, Contract, Control, Ocr, Offset, Uia, WindowSpec
 from engine.geometry import Rect, Window
-from engine.locating.elements import Element, Query, may_be
+from engine.locating.elements import WORKED, Element, Query, may_be
+from engine.locating.lines import in_reading_order
 from engine.locating.matching import MAX_TEXT_CHARS, Match, fit_of
 
-_WORKED = {"Button", "CheckBox", "ComboBox", "Edit", "Hyperlink", "ListItem", "Menu", "MenuItem", "RadioButton"}
-_WORKED |= {"Slider", "Spinner", "TabItem", "TreeItem"}
 _LONGEST_LABEL = 40
 _HEAD = "# A draft. Keep the controls that your cases need, and cut the title to the part that never changes.\n"
 
@@ -22,11 +21,12 @@ def draft(window: Window, process: str, elements: Sequence[Element], lines: Sequ
     """`lines` are in reading order. They make the controls only if there is no tree."""
     found: list[tuple[str, Rect, Control]] = []
     for element in elements:
-        if element.box and (element.control_type in _WORKED or element.automation_id):
+        if element.box and (element.control_type in WORKED or element.automation_id):
             inside = (line for line in lines if element.box.contains(line.box.centre))
             label = next((line for line in inside if fit_of(line.text, element.name) == "whole"), None)
             control = Control("main", uia=_uia(element, elements), ocr=_ocr(label, lines) if label else None)
-            found.append((element.automation_id or f"{element.name} {element.control_type}", element.box, control))
+            name = element.automation_id or f"{element.name or element.label} {element.control_type}"
+            found.append((name, element.box, control))
     labels = (line for line in lines if len(line.text) <= _LONGEST_LABEL and re.search(r"\w", line.text))
     found = found or [(line.text, line.box, Control("main", ocr=_ocr(line, lines))) for line in labels]
     controls, taken = {}, Counter[str]()
@@ -46,14 +46,19 @@ def dumps(contract: Contract) -> str:
     return _HEAD + yaml.safe_dump(document, allow_unicode=True, sort_keys=False, default_flow_style=None, width=200)
 
 
-def _uia(element: Element, elements: Sequence[Element]) -> Uia | None:
-    """The first way to name it that names no other."""
-    id, name, kind = element.automation_id, element.name.strip(), element.control_type
+def _uia(element: Element, elements: Sequence[Element]) -> Uia:
+    """The first way to name it that names no other, or else its place among its equals."""
+    id, name, kind = element.automation_id, (element.name or element.label).strip(), element.control_type
     for query in (Query(automation_id=id), Query(name=name, control_type=kind), Query(id, name, kind)):
         told = query.automation_id.strip() + query.name
         if 0 < len(told) <= MAX_TEXT_CHARS and [each for each in elements if may_be(query, each)] == [element]:
             return Uia(query.automation_id or None, query.name or None, query.control_type or None)
-    return None
+    query = Query(name=name, control_type=kind)
+    if len(name) > MAX_TEXT_CHARS or not may_be(query, element):
+        query = Query(control_type=kind)
+    equals = [(each.box, each) for each in elements if each.box and may_be(query, each)]
+    place = [each for _, each in in_reading_order(equals, lambda each: each[0])].index(element) + 1
+    return Uia(name=query.name or None, control_type=kind, occurrence=place)
 
 
 def _ocr(label: Match, lines: Sequence[Match]) -> Ocr:

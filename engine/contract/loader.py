@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from engine.contract import reference_checks
-from engine.contract.mistakes import Mistake, Mistakes
+from engine.contract.mistakes import Mistake, Mistakes, quoted
 from engine.contract.model import FORMAT, Case, Contract
 from engine.contract.plan import Plan, Planner, path_from
 from engine.contract.type_checks import folded, plain, shape
@@ -88,7 +88,13 @@ def _case(tree: Node, path: Path, mistakes: Mistakes) -> Loaded:
             its_tree, contract = _contract(read, its_mistakes)
     reference_checks.check_case(shaped, its_tree, mistakes)
     if launch := shaped.entries.get("launch"):
-        _check_launch(launch, mistakes)
+        _check_command("launch", launch, mistakes)
+    for key in shaped.entries.keys() & {"setup", "cleanup"}:
+        for command in shaped.entries[key].items:
+            _check_command(key, command, mistakes)
+    for name, value in shaped.entries.get("env", Node(1, None)).entries.items():
+        if not name or "=" in name or "\0" in name:
+            mistakes.add(value.line, f"{quoted(name)} is no name for a variable.", "Write each as `NAME: value`.")
     found = mistakes.in_order() + its_mistakes.in_order()
     if mistakes.fatal or its_mistakes.fatal:
         return Loaded(found, is_case=True)
@@ -96,12 +102,12 @@ def _case(tree: Node, path: Path, mistakes: Mistakes) -> Loaded:
     return Loaded(found, True, contract, planner.plan([step.line for step in shaped.entries["steps"].items]))
 
 
-def _check_launch(launch: Node, mistakes: Mistakes) -> None:
+def _check_command(key: str, command: Node, mistakes: Mistakes) -> None:
     try:
-        if launch.value is not None and not (arguments_of(launch.text) if launch.text else launch.value):
-            mistakes.add(launch.line, "launch is empty.", "Give it a command, or remove it.")
+        if command.value is not None and not (arguments_of(command.text) if command.text else command.value):
+            mistakes.add(command.line, f"{key} is empty.", "Give it a command, or remove it.")
     except ValueError:
-        mistakes.add(launch.line, "A quote in launch is not closed.", "Close it, or give a list of arguments.")
+        mistakes.add(command.line, f"A quote in {key} is not closed.", "Close it, or give a list of arguments.")
 
 
 def _exists(path: Path) -> bool:

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct, field
 
 from engine.geometry import Coordinate
 from engine.job.model import MAX_MESSAGE_CHARS
+from engine.locating.elements import MOST_VALUE_CHARS
 from engine.locating.matching import MAX_TEXT_CHARS
 from engine.toolkit.requests import LONGEST_WAIT_MS, NOTCH
 
@@ -13,13 +14,14 @@ FORMAT = 1
 MOST_STEPS = 10_000
 SEMANTIC_VERSION = r"^(0|[1-9][0-9]*)\.(0|[1-9][0-9]*)\.(0|[1-9][0-9]*)(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$"
 
-Verb = Literal["click", "double_click", "type", "hotkey", "scroll"]
-VERBS: tuple[Verb, ...] = ("click", "double_click", "type", "hotkey", "scroll")
+Verb = Literal["click", "double_click", "right_click", "hover", "type", "hotkey", "scroll"]
+VERBS: tuple[Verb, ...] = ("click", "double_click", "right_click", "hover", "type", "hotkey", "scroll")
 
 Label = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT_CHARS, extra={"kind": "label"})]
 Pathname = Annotated[str, Meta(min_length=1, max_length=4096, extra={"kind": "path"})]
 Pattern = Annotated[str, Meta(min_length=1, max_length=2000, extra={"kind": "pattern"})]
 Argument = Annotated[str, Meta(max_length=32_000, extra={"kind": "path"})]
+Commands = Argument | tuple[Argument | tuple[Argument, ...], ...]
 Timeout = Annotated[int, Meta(ge=0, le=LONGEST_WAIT_MS)]
 Format = Annotated[int, Meta(ge=1, description="Of the file's format. Without it, 1.")]
 
@@ -48,9 +50,10 @@ class Uia(_Part, frozen=True):
     """An element of the accessibility tree. All that is given must hold."""
 
     automation_id: Annotated[Label | None, Meta(description="In a web page, the HTML id.")] = None
-    name: Label | None = None
+    name: Annotated[Label | None, Meta(description="Its own, or the caption beside it.")] = None
     control_type: Annotated[Label | None, Meta(description="As UI Automation names it: Button, Edit, Text.")] = None
     path: Annotated[Label | None, Meta(description="Such as Window/MainPanel/SendButton.")] = None
+    occurrence: Annotated[int, Meta(ge=1, description="Among equal elements, which, in reading order.")] | None = None
 
 
 class Ocr(_Part, frozen=True):
@@ -88,6 +91,14 @@ class Assertion(_Part, frozen=True):
     log_file: Pathname | None = None
     window_id: Annotated[Label | None, Meta(description="Where to look, in place of the step's window.")] = None
     description: str = ""
+    ocr_text_exact: Annotated[Label | None, Meta(description="A whole label or line.")] = None
+    ocr_text_absent: Label | None = None
+    control: Annotated[Label | None, Meta(description="The id of the control that the next keys are about.")] = None
+    value: Annotated[str, Meta(max_length=MOST_VALUE_CHARS, description="All of its text.")] | None = None
+    value_contains: Label | None = None
+    checked: bool | None = None
+    enabled: bool | None = None
+    absent: bool | None = None
 
 
 class Contract(_Part, frozen=True):
@@ -114,6 +125,8 @@ class Step(_Part, frozen=True):
 
     click: Target = None
     double_click: Target = field(default=None, name="double_click")
+    right_click: Target = field(default=None, name="right_click")
+    hover: Target = None
     type: Target = None
     text: Annotated[str, Meta(max_length=MAX_MESSAGE_CHARS, description="For type.")] | None = None
     append: Annotated[bool, Meta(description="For type: keep what the control holds.")] = False
@@ -145,6 +158,9 @@ class Case(_Part, frozen=True):
     log_file: Pathname | None = None
     description: str = ""
     format_version: Format = FORMAT
+    env: Annotated[dict[str, Argument], Meta(description="Variables for the commands, and for this case's paths.")] = {}
+    setup: Annotated[Commands, Meta(description="Commands to run before the launch.")] = ()
+    cleanup: Annotated[Commands, Meta(description="Commands to run at the end, whatever has happened.")] = ()
 
 
 class ControlsRequest(_Part, frozen=True):
@@ -155,7 +171,17 @@ class ActRequest(Step, frozen=True, kw_only=True):
     contract: Annotated[Pathname, Meta(description="The path of its file.")]
 
 
-CONDITIONS = ("ocrText", "windowTitleContains", "logPattern", "fileExists", "clipboardContains")
+CONDITIONS = (
+    "ocrText",
+    "windowTitleContains",
+    "logPattern",
+    "fileExists",
+    "clipboardContains",
+    "ocrTextExact",
+    "ocrTextAbsent",
+    "control",
+)
+OF_A_CONTROL = ("value", "valueContains", "checked", "enabled", "absent")
 NEEDS_ONE_OF: dict[type, tuple[str, ...]] = {
     WindowSpec: ("titleContains", "titleRegex", "className"),
     Uia: ("automationId", "name", "controlType", "path"),

@@ -1,15 +1,18 @@
 """A case with every name looked up, ready to run."""
 
 import functools
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from msgspec import structs
 
 from engine.contract.mistakes import quoted
-from engine.contract.model import VERBS, Assertion, Case, Contract, Control, Ocr, Step, Verb, WindowSpec
+from engine.contract.model import VERBS, Assertion, Case, Contract, Control, Ocr, Step, Uia, Verb, WindowSpec
 from engine.files.command_line import arguments_of, expanded
 from engine.keys import parse_chord
+
+CASE_FOLDER = "HOLDCUE_CASE_DIR"
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Proof:
     assertion: Assertion
     """With its paths made absolute."""
     place: Place | None
+    control: Aim | None = None
 
 
 @dataclass(frozen=True)
@@ -69,15 +73,18 @@ class Plan:
     launch_timeout_s: float
     log_file: Path | None
     best_effort: bool
+    env: dict[str, str]
+    setup: tuple[tuple[str, ...], ...]
+    cleanup: tuple[tuple[str, ...], ...]
 
     @functools.cached_property
     def reads_clipboard(self) -> bool:
         return any(proof.assertion.clipboard_contains for step in self.steps for proof in step.proofs)
 
 
-def path_from(file: Path, written: str) -> Path:
+def path_from(file: Path, written: str, env: Mapping[str, str] | None = None) -> Path:
     """Relative to the file that it is written in. Either slash will do, on any system."""
-    return file.absolute().parent / expanded(written.replace("\\", "/"))
+    return file.absolute().parent / expanded(written.replace("\\", "/"), env)
 
 
 class Planner:
@@ -85,9 +92,12 @@ class Planner:
 
     def __init__(self, case: Case, file: Path, contract: Contract | None, contract_file: Path) -> None:
         self._case, self._file, self._contract, self._contract_file = case, file, contract, contract_file
-        self._log = path_from(file, case.log_file) if case.log_file else None
+        self._env = {CASE_FOLDER: str(file.absolute().parent)}
+        for name, value in case.env.items():
+            self._env[name] = expanded(value, self._env)
+        self._log = path_from(file, case.log_file, self._env) if case.log_file else None
         if contract and contract.app.log_file:
-            self._log = self._log or path_from(contract_file, contract.app.log_file)
+            self._log = self._log or path_from(contract_file, contract.app.log_file, self._env)
 
     def plan(self, lines: list[int]) -> Plan:
         case, contract = self._case, self._contract
@@ -103,10 +113,13 @@ class Planner:
             tuple(steps),
             tuple(map(self._place, contract.windows)) if contract else tuple({each.place: 0 for each in steps}),
             contract.app.process_names if contract else (),
-            arguments_of(case.launch) if isinstance(case.launch, str) else case.launch or (),
+            _command(case.launch or ()),
             case.launch_timeout_ms / 1000,
             self._log,
             contract is None or any(aim.best_effort for aim in aims),
+            self._env,
+            tuple(map(_command, (case.setup,) if isinstance(case.setup, str) else case.setup)),
+            tuple(map(_command, (case.cleanup,) if isinstance(case.cleanup, str) else case.cleanup)),
         )
 
     def _step(self, number: int, line: int, step: Step, window: str) -> Planned:
@@ -114,16 +127,18 @@ class Planner:
         target = self._aim(getattr(step, verb), window) if verb and verb != "hotkey" else None
         read, keys = self._aim(step.read, window), step.hotkey or ()
         aimed = target or (None if verb else read)
+        place = aimed.place if aimed else self._place(window)
+        asserted = step.asserts if isinstance(step.asserts, tuple) else (step.asserts,)
         return Planned(
             number,
             line,
             step,
             verb,
             target,
-            parse_chord(keys if isinstance(keys, str) else "+".join(keys)) if keys else (),
+            parse_chord(keys if isinstance(keys, str) else "+".join(keys), on_desktop=True) if keys else (),
             read,
-            aimed.place if aimed else self._place(window),
-            tuple(map(self._proof, step.asserts if isinstance(step.asserts, tuple) else (step.asserts,))),
+            place,
+            tuple(self._proof(each, place.name) for each in asserted),
             (self._case.timeout_ms if step.timeout_ms is None else step.timeout_ms) / 1000,
         )
 
@@ -139,13 +154,21 @@ class Planner:
     def _place(self, name: str) -> Place:
         return Place(name, self._contract.windows[name] if self._contract else WindowSpec(title_contains=name))
 
-    def _proof(self, given: str | Assertion) -> Proof:
+    def _proof(self, given: str | Assertion, window: str) -> Proof:
         if isinstance(given, str):
             assert self._contract
             assertion, file = self._contract.assertions[given], self._contract_file
         else:
             assertion, file = given, self._file
-        log = path_from(file, assertion.log_file) if assertion.log_file else self._log
-        wanted = assertion.file_exists and str(path_from(file, assertion.file_exists))
+        log = path_from(file, assertion.log_file, self._env) if assertion.log_file else self._log
+        wanted = assertion.file_exists and str(path_from(file, assertion.file_exists, self._env))
         absolute = structs.replace(assertion, log_file=log and str(log), file_exists=wanted)
-        return Proof(absolute, self._place(assertion.window_id) if assertion.window_id else None)
+        place = self._place(assertion.window_id) if assertion.window_id else None
+        control = self._aim(assertion.control, assertion.window_id or window)
+        if control and control.best_effort:  # With no contract, its name is all that is known of it.
+            control = replace(control, control=structs.replace(control.control, uia=Uia(name=assertion.control)))
+        return Proof(absolute, place, control)
+
+
+def _command(given: str | tuple[str, ...]) -> tuple[str, ...]:
+    return arguments_of(given) if isinstance(given, str) else given

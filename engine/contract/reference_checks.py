@@ -6,14 +6,14 @@ These look at shaped trees, in which a value that was wrong is None. That one is
 from collections.abc import Iterator
 
 from engine.contract.mistakes import Mistakes, quoted
-from engine.contract.model import VERBS
+from engine.contract.model import OF_A_CONTROL, VERBS
 from engine.contract.yaml_tree import Node
 from engine.keys import parse_chord
 from engine.locating.elements import CONTROL_TYPES, control_type_named
 from engine.phrase import BadInput
 
 _NOTHING = Node(0, None)
-_AIMED = ("click", "double_click", "type", "scroll", "read")
+_AIMED = ("click", "double_click", "right_click", "hover", "type", "scroll", "read")
 _GOES_WITH = {"text": "type", "append": "type", "delta": "scroll"}
 
 
@@ -24,7 +24,7 @@ def check_contract(contract: Node, mistakes: Mistakes) -> None:
             message = f"There is no control type {quoted(kind.text)}."
             mistakes.add(kind.line, message, mistakes.instead(kind.text, CONTROL_TYPES))
     for assertion in _at(contract, "assertions").entries.values():
-        _known(_at(assertion, "windowId"), contract, "windows", mistakes)
+        _check_assertion(assertion, contract, mistakes)
 
 
 def check_case(case: Node, contract: Node | None, mistakes: Mistakes) -> None:
@@ -66,7 +66,7 @@ def _check_action(step: Node, mistakes: Mistakes) -> None:
     keys = _at(step, "hotkey")
     if all(each.text for each in keys.items):
         try:
-            parse_chord("+".join(each.text for each in keys.items))
+            parse_chord("+".join(each.text for each in keys.items), on_desktop=True)
         except BadInput as problem:
             mistakes.add(keys.line, "The hotkey cannot be pressed.", str(problem))
 
@@ -92,9 +92,25 @@ def _assertions(step: Node, contract: Node | None, mistakes: Mistakes) -> Iterat
             fix = f"Write it out, as in {{ocrText: {quoted(each.text)}}}."
             mistakes.add(each.line, "With no contract, an assertion cannot be named.", fix)
         else:
-            if contract:
-                _known(_at(each, "windowId"), contract, "windows", mistakes)
+            _check_assertion(each, contract, mistakes)
             yield each.line, each
+
+
+def _check_assertion(assertion: Node, contract: Node | None, mistakes: Mistakes) -> None:
+    asked, control = [key for key in OF_A_CONTROL if key in assertion.entries], _at(assertion, "control")
+    if "control" in assertion.entries and not asked:
+        mistakes.add(control.line, "Nothing is asserted of the control.", f"Add one of: {', '.join(OF_A_CONTROL)}.")
+    elif asked and "control" not in assertion.entries:
+        mistakes.add(assertion.line, f"{asked[0]} goes only with control.", "Add `control:` with a control's id.")
+    elif _at(assertion, "absent").text == "true" and len(asked) > 1:
+        mistakes.add(assertion.line, f"An absent control has no {asked[0]}.", "Remove one of them.")
+    if contract:
+        _known(_at(assertion, "windowId"), contract, "windows", mistakes)
+        _known(control, contract, "controls", mistakes)
+        ways = _at(contract, "controls", control.text).entries.keys()
+        needed = {"uia"} if {"checked", "enabled"} & set(asked) else {"uia", "ocr"}
+        if ways and asked and not ways & needed:
+            mistakes.add(control.line, f"{control.text} cannot show that.", f"Give it {' or '.join(sorted(needed))}.")
 
 
 def _known(name: Node, contract: Node, section: str, mistakes: Mistakes) -> None:

@@ -8,6 +8,15 @@ from engine.geometry import Rect
 from engine.locating.matching import fit_of
 
 MOST_ELEMENTS = 500
+MOST_VALUE_CHARS = 10_000
+ACCESSIBILITY_ON = {"ACCESSIBILITY_ENABLED": "1", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}
+"""On Linux, Chromium and Qt have a tree only with these in their environment."""
+GROUPS = {
+    "Pressable": ("Button", "SplitButton", "MenuItem", "Menu", "CheckBox", "RadioButton", "TabItem", "Hyperlink"),
+    "Field": ("Edit", "Spinner", "ComboBox"),
+}
+"""A query may name one of these in place of a control type."""
+WORKED = (*GROUPS["Pressable"], *GROUPS["Field"], "ListItem", "Slider", "TreeItem")
 
 # For each control type, what AT-SPI calls it, and what xa11y calls it on Windows and macOS.
 _ROLES = {
@@ -34,7 +43,7 @@ _ROLES = {
     "Separator": ("separator", ""),
     "Slider": ("slider", "slider"),
     "Spinner": ("spin button", "spin_button"),
-    "StatusBar": ("status bar", "status"),
+    "StatusBar": ("status bar|statusbar", "status"),
     "Tab": ("page tab list", "tab_group"),
     "TabItem": ("page tab", "tab"),
     "Table": ("table|tree table", "table"),
@@ -67,7 +76,7 @@ _KIN = {
 
 
 class Query(Struct, frozen=True, omit_defaults=True):
-    """All that is given must hold. With nothing given, any element that has a name or an id."""
+    """All that is given must hold. With nothing given, any element that has a name or an id, or can be worked."""
 
     automation_id: str = ""
     name: str = ""
@@ -86,6 +95,12 @@ class Element(Struct, frozen=True, omit_defaults=True):
     value: str | None = None
     handle: int = 0
     """The locator's name for it, for a while."""
+    label: str = ""
+    """The caption beside it. For one with no name, its tooltip serves too."""
+    checked: bool | None = None
+    focused: bool = False
+    in_popup: bool = False
+    """It is an item of an open menu or list."""
 
 
 def control_type_of(role: str) -> str:
@@ -102,18 +117,32 @@ def control_type_named(written: str) -> str | None:
     return next((each for each in CONTROL_TYPES if each.casefold() == _ALIASES.get(name, name)), None)
 
 
-def is_a(element: Element, control_type: str) -> bool:
-    return element.control_type in (control_type, _KIN.get(control_type))
+def is_a(kind: str, control_type: str) -> bool:
+    return kind in (control_type, _KIN.get(control_type), *GROUPS.get(control_type, ()))
+
+
+def is_called(element: Element, name: str) -> bool:
+    return any(fit_of(name, each) == "whole" for each in (element.name, element.label) if each)
+
+
+def reachable(elements: Sequence[Element], covers: Sequence[Rect], popups: Sequence[Rect]) -> list[Element]:
+    """Those that a click would get to. If some are in an open menu, only they are meant."""
+    found = []
+    for element in elements:
+        over = [each for each in covers if each not in popups] if element.in_popup else [*covers, *popups]
+        if element.box and not any(each.contains(element.box.centre) for each in over):
+            found.append(element)
+    return [each for each in found if each.in_popup and popups] or found
 
 
 def may_be(query: Query, element: Element) -> bool:
     """Going by the element alone, which is cheaper than asking for its ancestors."""
     if query == Query():
-        return bool(element.name or element.automation_id)
+        return bool(element.name or element.automation_id) or element.control_type in (*WORKED, "Table")
     return (
         query.automation_id in ("", element.automation_id)
-        and (not query.control_type or is_a(element, query.control_type))
-        and (not query.name or fit_of(query.name, element.name) == "whole")
+        and (not query.control_type or is_a(element.control_type, query.control_type))
+        and (not query.name or is_called(element, query.name))
         and (not query.path or _goes_by(_levels(query)[-1], element))
     )
 
@@ -129,4 +158,4 @@ def _levels(query: Query) -> list[str]:
 
 
 def _goes_by(level: str, element: Element) -> bool:
-    return level in (element.automation_id, element.name.strip()) or is_a(element, level)
+    return level in (element.automation_id, element.name.strip()) or is_a(element.control_type, level)

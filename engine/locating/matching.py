@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from engine.geometry import Rect
 from engine.locating.lines import Line, in_reading_order, neighbour
@@ -30,6 +30,9 @@ _TRIMMING = re.compile(
     rf"(?:[{re.escape(_SLIGHT)}?!*>›»<‹«•●○◯◉□☐☑✓√▶▸▼▾→←]|\([A-Z]\)|(?:Ctrl|Alt|Shift|Cmd)\+.*|F\d\d?$)*"
 )
 _ICON = re.compile(r"[^\d\u2e80-\u9fff] |\W ?| ?[×x+]")
+_DENIAL = re.compile(r"(?i)(\b(not|no|never|cannot)|n['’]t)( be| been| yet)? ?$|(未|不|没有?|无法|未能|尚未) ?$")
+_WORD_GAP = 0.35
+"""In line heights, between boxes that have some margin of their own."""
 _LONGEST_LABEL = 4
 """In words. Two Chinese characters count as one."""
 
@@ -75,6 +78,26 @@ def fit_of(wanted: str, label: str) -> Fit | None:
     """For a name that was not read from the screen."""
     found = pattern_of(wanted).search(label := plain(label))
     return found and _fit(label[: found.start()], label[found.end() :])
+
+
+def in_its_label(match: Match, lines: Sequence[Match]) -> Match:
+    """With the words beside it. In a font of one width, each word is read by itself."""
+    row = [each for each in lines if each.box.y <= match.box.centre.y < each.box.bottom]
+    labels: list[list[Match]] = []
+    for line in sorted(row, key=lambda each: each.box.x):
+        is_next_word = labels and line.box.x - labels[-1][-1].box.right <= _WORD_GAP * line.box.height
+        labels[-1].append(line) if is_next_word else labels.append([line])
+    own = next((each for each in labels if any(line.box.contains(match.box.centre) for line in each)), [])
+    text = " ".join(line.text for line in own)
+    return structs.replace(match, text=text) if len(text) > len(match.text) else match
+
+
+def affirms(wanted: str, match: Match, *, exact: bool = False) -> bool:
+    """As proof of something: "saved" is not shown by "not saved". If `exact`, it must be all of its label."""
+    found = list(pattern_of(wanted).finditer(label := plain(match.text)))
+    if exact:
+        return any(not (label[: each.start()] + label[each.end() :]).strip(_SLIGHT) for each in found)
+    return not found or any(not _DENIAL.search(label[: each.start()]) for each in found)
 
 
 def find(wanted: str, lines: Sequence[Line], *, context: bool = False) -> tuple[Match, ...]:

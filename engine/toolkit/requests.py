@@ -1,20 +1,18 @@
 """What an agent may ask. The descriptions go into the MCP schemas, so they are written for a model."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from engine.errors import Code, Failure
-from engine.files import validation
 from engine.geometry import Coordinate, Point, Rect
 from engine.job.model import DEFAULT_THRESHOLD, MAX_MESSAGE_CHARS
 from engine.keys import Button
 from engine.locating.matching import MAX_TEXT_CHARS, MOST_MATCHES
-from engine.phrase import BadInput, say
 from engine.toolkit.strokes import LONGEST_HOLD_S
 
 NOTCH = 120
 LONGEST_WAIT_MS = 3_600_000
+MOST_STEPS = 100
 
 Label = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT_CHARS, pattern=r"\S")]
 Hold = Annotated[int, Meta(ge=0, le=int(LONGEST_HOLD_S * 1000))]
@@ -35,7 +33,11 @@ Action = Literal[
     "key_up",
     "hotkey",
     "paste_text",
+    "type",
+    "move",
+    "triple_click",
 ]
+InWindow = Annotated[Label | None, Meta(description="Part of a title, or an id. If it is covered, it is raised.")]
 
 
 class ScreenshotRequest(Struct, frozen=True):
@@ -46,6 +48,7 @@ class ScreenshotRequest(Struct, frozen=True):
     region: Rect | None = None
     save_path: Annotated[str | None, Meta(description="A .png file to write, in place of a temporary one.")] = None
     space: Space = "desktop"
+    window: InWindow = None
 
 
 class Candidate(Struct, frozen=True):
@@ -62,20 +65,28 @@ class Candidate(Struct, frozen=True):
 
 
 class Aimed(Struct, frozen=True):
-    """Where to act. With no type, text wins over point."""
+    """Where to act. With no type, the first that is given of ref, image, text and point."""
 
-    type: Literal["text", "button", "point"] | None = None
+    type: Literal["text", "button", "point", "ref", "image"] | None = None
     text: Annotated[Label | None, Meta(description="The whole label as it stands on the screen.")] = None
     point: Point | None = None
     near: Annotated[Point | Label | None, Meta(description="Among equal labels, the nearest to this wins.")] = None
     occurrence: Annotated[int, Meta(ge=1, description="Among equal labels, which, in reading order.")] | None = None
     candidates: Annotated[tuple[Candidate, ...], Meta(max_length=MOST_MATCHES)] = ()
+    ref: Annotated[Label | None, Meta(description="From the answer of read.")] = None
+    image: Annotated[str | None, Meta(description="The path of a small picture of it, as for an icon.")] = None
+
+    @property
+    def kind(self) -> str:
+        named = "text" if self.text or self.candidates else "point"
+        return self.type or ("ref" if self.ref else "image" if self.image else named)
 
 
 class Mouse(Struct, frozen=True):
     button: Button = "left"
     hold_ms: Hold = 0
     scroll_delta: Annotated[int, Meta(ge=-200 * NOTCH, le=200 * NOTCH, description="120 is one notch up.")] = 0
+    scroll_delta_x: Annotated[int, Meta(ge=-200 * NOTCH, le=200 * NOTCH, description="120 is one to the right.")] = 0
 
 
 class Keyboard(Struct, frozen=True):
@@ -88,11 +99,11 @@ class Keyboard(Struct, frozen=True):
 
 class OperateRequest(Struct, frozen=True):
     action: Action
-    target: Annotated[Aimed | None, Meta(description="With keys or paste_text, it is clicked first.")] = None
+    target: Annotated[Aimed | None, Meta(description="With keys, type or paste_text, it is clicked first.")] = None
     to: Annotated[Aimed | None, Meta(description="Where a drag ends.")] = None
     mouse: Mouse = Mouse()
     keyboard: Keyboard = Keyboard()
-    text: Annotated[str, Meta(max_length=MAX_MESSAGE_CHARS, description="For paste_text.")] | None = None
+    text: Annotated[str, Meta(max_length=MAX_MESSAGE_CHARS, description="For type and paste_text.")] | None = None
     window: Annotated[Label | None, Meta(description="Part of a title. It is raised, and nothing else is reached.")] = (
         None
     )
@@ -115,38 +126,34 @@ class WaitRequest(Struct, frozen=True):
     text: Annotated[Label | None, Meta(description="For text.")] = None
     gone: Annotated[bool, Meta(description="For text: wait until it is no longer there.")] = False
     space: Space = "desktop"
+    exact: Annotated[bool, Meta(description="For text: it must be a whole label or line.")] = False
+    window: InWindow = None
 
 
-_Request = TypeVar("_Request", ScreenshotRequest, OperateRequest, WaitRequest)
+class ReadRequest(Struct, frozen=True):
+    window: Annotated[Label | None, Meta(description="Part of a title, or an id. By default, the one in front.")] = None
+    region: Annotated[Rect | None, Meta(description="Only what is there.")] = None
+    ocr: Annotated[bool | None, Meta(description="Read the pixels too. By default, unless the app gives its text.")] = (
+        None
+    )
+    space: Space = "desktop"
 
 
-def parse(document: object, kind: type[_Request]) -> _Request:
-    try:
-        if not isinstance(document, dict):
-            raise BadInput(say("A request must be a JSON object."))
-        return validation.parse(_without_nulls(document, 0), kind, table="object")
-    except BadInput as problem:
-        raise Failure(Code.INVALID_REQUEST, problem.phrase) from None
-    except UnicodeError:
-        raise Failure(Code.INVALID_REQUEST, say("The request holds a broken character.")) from None
+class WindowsRequest(Struct, frozen=True):
+    title: Annotated[Label | None, Meta(description="Only those with this in their title or their app's name.")] = None
 
 
-def _without_nulls(value: Any, depth: int) -> Any:
-    """Models write null for what they leave out, and 10.5 for a pixel."""
-    if depth > 6:
-        raise BadInput(say("The request is nested too deeply."))
-    if isinstance(value, list):
-        return [_without_nulls(each, depth + 1) for each in value]
-    if isinstance(value, str):
-        value.encode()
-    if not isinstance(value, dict):
-        return value
-    return {
-        key.encode().decode(): round(each) if _is_fraction(key, each) else _without_nulls(each, depth + 1)
-        for key, each in value.items()
-        if each is not None
-    }
+class BatchRequest(Struct, frozen=True):
+    steps: Annotated[tuple[dict[str, Any], ...], Meta(min_length=1, max_length=MOST_STEPS)]
 
 
-def _is_fraction(key: str, value: object) -> bool:
-    return key in ("x", "y", "width", "height") and isinstance(value, float) and abs(value) < 1e9
+class QueueRequest(Struct, frozen=True):
+    run: Annotated[Label | None, Meta(description="Its id, if several runs are live.")] = None
+
+
+class QueueAddRequest(QueueRequest, frozen=True, kw_only=True):
+    text: Annotated[str, Meta(min_length=1, max_length=MAX_MESSAGE_CHARS, description="The prompt.")]
+
+
+class QueueRepliesRequest(QueueRequest, frozen=True):
+    after: Annotated[int, Meta(ge=0, description="Leave out the messages up to this number.")] = 0

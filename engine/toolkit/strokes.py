@@ -8,6 +8,7 @@ from engine.geometry import Point
 from engine.keys import Button
 
 LONGEST_HOLD_S = 60.0
+MOST_TYPED_CHARS = 3000
 
 
 class _Stroke(Struct, frozen=True, omit_defaults=True, tag_field="kind"):
@@ -37,6 +38,8 @@ class KeysUp(_Stroke, frozen=True, tag="keys_up"):
 
 class ScrollNotch(_Stroke, frozen=True, tag="notch"):
     up: bool
+    sideways: bool = False
+    """Up is then to the left."""
 
 
 class Wait(_Stroke, frozen=True, tag="rest"):
@@ -49,8 +52,12 @@ class PasteText(_Stroke, frozen=True, tag="paste_text"):
     """In place of the system's usual chord."""
 
 
+class TypeText(_Stroke, frozen=True, tag="type_text"):
+    text: Annotated[str, Meta(max_length=MOST_TYPED_CHARS)]
+
+
 class Raise(_Stroke, frozen=True, tag="raise"):
     """Bring the operation's window to the front."""
 
 
-Stroke = Aim | ButtonDown | ButtonUp | KeysDown | KeysUp | ScrollNotch | Wait | PasteText | Raise
+Stroke = Aim | ButtonDown | ButtonUp | KeysDown | KeysUp | ScrollNotch | Wait | PasteText | TypeText | Raise

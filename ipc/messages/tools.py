@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from engine.geometry import Rect, Window
+from engine.geometry import Point, Rect, Window
 from engine.locating.elements import Element, Query
 from engine.protocol.base import BusMessage
 from engine.protocol.commands import Read
@@ -100,6 +100,9 @@ class WindowList(BusMessage, frozen=True, tag="window_list"):
     windows: tuple[Window, ...]
     """Topmost first, with the minimised ones."""
     focus: int
+    popups: tuple[Window, ...] = ()
+    """Open menus and lists."""
+    pointer: Point = Point(0, 0)
 
 
 class OcrRequest(BusMessage, frozen=True, tag="page"):
@@ -120,6 +123,8 @@ class Inspect(BusMessage, frozen=True, tag="inspect"):
     id: int
     window: Window
     query: Query
+    hidden_too: bool = True
+    """If nothing in sight matches, look among what is hidden."""
 
 
 class Elements(BusMessage, frozen=True, tag="elements"):

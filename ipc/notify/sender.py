@@ -1,6 +1,7 @@
 """Checking the URLs and sending to them. Apprise is large and may hang, so each call gets a process."""
 
 import functools
+import re
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -35,6 +36,9 @@ class Order(msgspec.Struct, frozen=True):
 def check(urls: tuple[str, ...]) -> None:
     """Raises BadInput. A lost handle passes, since it must not keep a run from being continued."""
     revealed = reveal(urls)
+    for number, url in enumerate(revealed, 1):
+        if re.search(r"[\s,;]\w+://", url.strip()):  # The first service would be sent the second one's secret.
+            raise BadInput(say("Entry {number} of notify holds several URLs. List each by itself.", number=number))
     for number, (result, _) in enumerate(_ask(Order(revealed, None)), 1):
         if result == "invalid" and (revealed[number - 1] or not urls[number - 1]):
             raise BadInput(_invalid(number, urls[number - 1]))

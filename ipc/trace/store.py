@@ -98,6 +98,11 @@ def latest_unfinished(origin: str | None = None) -> tuple[Path, ProgressTracker]
     return None
 
 
+def latest_of(run: str | None) -> Path | None:
+    """The newest trace of a queue, of any run unless one is named."""
+    return next((path for path, header in _headers() if run in (None, header.run)), None)
+
+
 def run_of(origin: str, content: str) -> tuple[Path, ProgressTracker] | None:
     """The run of a job to go on from. One that was started again and never typed does not hide an earlier one."""
     headers = list(_headers())

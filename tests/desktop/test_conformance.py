@@ -29,8 +29,10 @@ from engine.protocol.commands import (
     WindowQuery,
 )
 from engine.protocol.events import Done, Obstructed, Refused, WindowInfo
+from engine.toolkit.strokes import TypeText, Wait
 from ipc import shared_frames
 from ipc.messages.system import Frame, Screenshot
+from ipc.messages.tools import Operate, Operated
 from tests.support.actor import actor, played
 from tests.support.waiting import eventually
 from tools.doctor import practice_window
@@ -147,6 +149,14 @@ def test_a_capture_that_the_system_refuses_pauses_a_run_and_fails_a_tool(system,
     monkeypatch.setattr(mss, "MSS", real)
     assert isinstance(eyes(WindowQuery(3, region.centre))[0], WindowInfo)
     assert isinstance(eyes(Capture(4, Probe(region)))[0], Frame)
+
+
+def test_text_of_any_script_is_typed_key_by_key(system):
+    window, hands, text = system.open(corners(system)[0], "pad"), actor(Input), "Hi? 你好，é Ж"
+    assert played(hands, Gesture(1, 1, 1, "focus", Click(window.at(practice_window.BOX).centre))) == (Done(1),)
+    eventually(lambda: window.clicks)
+    assert hands(Operate(2, 1, (Wait(0.3), TypeText(text)))) == (Operated(2),)
+    eventually(lambda: window.text == text, lambda: window.text)
 
 
 def test_the_clipboard_keeps_text_exactly(system):

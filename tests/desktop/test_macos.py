@@ -17,7 +17,7 @@ from engine.protocol.events import Obstructed, Refused
 from engine.toolkit import strokes
 from ipc.messages.system import Frame, Screenshot
 from ipc.messages.tools import Operate, Operated
-from tests.support.actor import actor
+from tests.support.actor import actor, played
 from tests.support.mac import DISPLAYS, MacWindow, in_p3
 from tests.support.waiting import LIMIT_S, eventually
 from tools.demo.locate import find_target
@@ -127,7 +127,7 @@ def test_a_tools_click_on_an_inactive_window_arrives_and_one_that_stays_inactive
     assert isinstance(click(first), Operated) and first.clicks == [first.place.centre]
     mac.obeys_activation = False
     assert click(second).code == "LOST_FOCUS"
-    assert hands(Gesture(2, 1, 1, "focus", Click(second.place.centre))) == (Refused(2, unfocused=True),)
+    assert played(hands, Gesture(2, 1, 1, "focus", Click(second.place.centre))) == (Refused(2, unfocused=True),)
     assert len([event for event in mac.posted if event.kind == 1]) == 1
 
 

@@ -22,6 +22,7 @@ class Element:
         self.role, self.name, self.raw, self.stable_id = role, name, raw or {}, stable_id
         self.bounds = Space(x=box[0], y=box[1], width=box[2], height=box[3])
         self.enabled, self.visible, self.value, self.actions = True, True, None, ["press"]
+        self.description, self.checked, self.focused = None, None, False
         self.children, self.parent = lambda: list(children), lambda: None
         for child in children:
             child.parent = lambda: self

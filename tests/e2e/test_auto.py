@@ -46,7 +46,7 @@ def test_a_mix_of_behaviours(chat, start, size, seed, page):
     "page",
     [
         pytest.param({"clock": True, "avatar": True}, marks=pytest.mark.full),
-        {"neverBusy": True, "stopSign": True, "stallMs": 2500},
+        pytest.param({"neverBusy": True, "stopSign": True, "stallMs": 2500}, marks=pytest.mark.full),
         {"neverBusy": True},
     ],
     ids=["always moving", "a separate stop", "no sign at all"],

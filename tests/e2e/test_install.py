@@ -65,7 +65,7 @@ def test_the_wheel_holds_every_file_of_the_packages_and_the_licence_and_nothing_
 
 @pytest.mark.parametrize(
     ("origin", "extras", "always"),
-    [("wheel", "", True), ("git", "[all]", True), ("wheel", "[all]", False), ("git", "", False)],
+    [("wheel", "", True), ("git", "[all]", False), ("wheel", "[all]", False), ("git", "", False)],
 )
 def test_an_installed_copy_runs_the_demo_and_completes_commands(origin, extras, always, uv, request, size, tmp_path):
     if not size(always, True):

@@ -3,9 +3,11 @@
 import base64
 import io
 import json
+import re
 from pathlib import Path
 
 import jsonschema
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -16,13 +18,15 @@ from tests.support.cases import write
 from tests.support.product import COMMAND, command
 from tests.support.programs import installed
 from tests.support.waiting import eventually
+from tools.servers.mcp_images import fitted
 
 
 @pytest.fixture
-def client(own_display, monkeypatch):
+def client(own_display, monkeypatch, request):
     own_display(2400, 1300)
+    options = getattr(request, "param", ())
     monkeypatch.setenv("NODE_PATH", installed("The MCP client", "mcp-client/node_modules"))
-    with Agent(["node", Path(__file__).parents[1] / "support/mcp_client.cjs", *COMMAND, "mcp"]) as agent:
+    with Agent(["node", Path(__file__).parents[1] / "support/mcp_client.cjs", *COMMAND, "mcp", *options]) as agent:
         yield agent
     eventually(lambda: not live_runs())
 
@@ -38,7 +42,8 @@ def call(client, name, **arguments):
 def test_a_model_can_see_act_and_be_refused_cancelled_and_stopped(client, tmp_path):
     client.write(list=True)
     schemas = {tool["name"]: tool["inputSchema"] for tool in client.answer()["tools"]}
-    assert {"screenshot", "operate", "wait"} <= set(schemas) and "$ref" not in json.dumps(schemas) and not live_runs()
+    assert {"screenshot", "operate", "wait"} <= set(schemas) and not live_runs()
+    assert not re.search('[$]ref|exclusiveM|additionalProp|"const"', json.dumps(schemas))
     for request in map(json.loads, (EXAMPLES / "tour.jsonl").read_text(encoding="utf-8").splitlines()):
         jsonschema.validate(request, schemas[request.pop("tool")])
 
@@ -105,3 +110,31 @@ def test_actions_sent_without_waiting_are_done_in_their_order(client):
             client.write(id=id, name="operate", arguments={"action": "key_tap", "keyboard": {"keys": [key]}})
         assert not any(client.answer()["isError"] for _ in keys)
         assert "".join(each["key"] for each in received(server, "keydown", len(keys))) == keys
+
+
+@pytest.mark.parametrize("client", [("--call-limit", "1")], indirect=True)
+def test_a_long_wait_ends_before_its_client_gives_up(client):
+    error = call(client, "wait", ms=600_000)["structuredContent"]["error"]
+    assert error["code"] == "TIMEOUT" and "Call again" in error["message"]
+
+
+def test_even_noise_fits_in_a_megabyte_and_a_plain_screen_stays_a_png():
+    for most, kind in ((256, "image/jpeg"), (1, "image/png")):
+        pixels = np.random.default_rng(0).integers(0, most, (900, 1270, 3), np.uint8)
+        Image.fromarray(pixels).save(file := io.BytesIO(), "PNG")
+        data, *facts = fitted(file.getvalue(), 1270, 900)
+        assert len(base64.b64encode(data)) < 900_000 and facts == [kind, 1270, 900]
+
+
+def test_an_agent_adds_to_a_queue_and_reads_its_status_and_replies(tmux, pane_queue, client):
+    assert code_of(call(client, "queue_add", text="early")["structuredContent"]) == "UNAVAILABLE"
+    pane = tmux.agent()
+    product = pane_queue(pane, "hold", top="keep_replies = true", options=["--no-panel"])
+    pane.shows("dloh")
+    call(client, "windows")  # Now a second holdcue is live, which has no queue.
+    assert call(client, "queue_add", text="fern")["structuredContent"]["total"] == 2
+    assert call(client, "queue_status")["structuredContent"]["index"] == 1
+    pane.let_go()
+    assert product.exit_code() == 0 and pane.received == ["hold", "fern"]
+    (row,) = call(client, "queue_replies", after=1)["structuredContent"]["replies"]
+    assert (row["prompt"], row["outcome"]) == ("fern", "answered") and "nref" in row["reply"]

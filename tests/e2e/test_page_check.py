@@ -9,7 +9,7 @@ from tests.support.tabs import two_tabs
 from tests.support.waiting import eventually
 
 AUTO = {"rule": "auto", "hold_s": 0.8, "start_timeout_s": 6}
-under_both_rules = pytest.mark.parametrize("rule", ["change", "auto"])
+under_both_rules = pytest.mark.parametrize("rule", [pytest.param("change", marks=pytest.mark.full), "auto"])
 
 
 @pytest.fixture

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from engine.files import jobs
 from engine.geometry import Point
 from engine.job.screen_rule import ScreenRule
@@ -15,6 +17,7 @@ def drafted(home):
     return json.loads((home / "drafts/draft-1.json").read_bytes())["job"]
 
 
+@pytest.mark.full
 def test_a_new_user_clicks_once_and_can_point_again_in_mid_run(chat, start, shot, home):
     chat.reset(centred=True, enterSends=True, corner=True)
     panel = (product := start(probed=True)).window()

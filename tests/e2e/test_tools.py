@@ -77,6 +77,26 @@ def test_the_tour_does_every_action_and_the_page_receives_each(playground, shot,
     assert "19 tool calls" in (tmp_path / "calls.html").read_text(encoding="utf-8")
 
 
+def test_a_batch_hovers_triple_clicks_types_and_scrolls_sideways_and_stops_at_a_failure(playground):
+    steps = [
+        {"action": "type", "target": {"text": "Write a note"}, "text": (typed := "Hi, 世界! Ünï?\nsecond")},
+        {"action": "triple_click", "target": {"text": "Drop zone"}},
+        {"action": "scroll", "target": BLANK, "mouse": {"scroll_delta_x": 240}},
+        {"action": "move", "target": [300, 200]},
+        {"tool": "screenshot", "region": {"x": 1200, "y": -50, "width": 500, "height": 100}},
+        {"action": "click", "target": {"text": "No such label"}},
+        {"action": "click", "target": {"text": "Load report"}},
+    ]
+    answer = once("batch", steps=steps)
+    assert (code_of(answer), answer["failed_step"], len(answer["results"])) == ("TARGET_NOT_FOUND", 6, 6), answer
+    assert answer["results"][4]["bounds"] == {"x": 1200, "y": 0, "width": 80, "height": 50}
+    assert received(playground, "input", value=typed) and received(playground, "click", on="zone", detail=3)
+    assert received(playground, "wheel")[0]["deltaX"] > 0 and screen.xdotool("getmouselocation").startswith(
+        "x:300 y:200"
+    )
+    assert "load" not in [each["on"] for each in playground.of("mousedown")]
+
+
 def test_a_hundred_screenshots_show_the_screen_and_unnamed_ones_are_pruned(playground, home, tmp_path):
     with Agent() as agent:
         region = {"x": 10, "y": 20, "width": 300, "height": 200}
@@ -92,7 +112,7 @@ def test_a_hundred_screenshots_show_the_screen_and_unnamed_ones_are_pruned(playg
             last = agent.does("screenshot", region=region)["path"]
         assert len(list((home / "screenshots").iterdir())) == 200 and Path(last).exists()
         assert code_of(agent.call("screenshot", monitor_id=2)) == "INVALID_REQUEST"
-        assert code_of(agent.call("screenshot", region=region | {"x": 1200})) == "OFF_SCREEN"
+        assert code_of(agent.call("screenshot", region=region | {"x": 1300})) == "OFF_SCREEN"
         assert code_of(agent.call("screenshot", save_path=str(tmp_path / "新/a.png/b.png"))) == "SAVE_FAILED"
 
 

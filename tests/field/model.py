@@ -44,6 +44,8 @@ class Reply:
     """None for a few paragraphs that differ from turn to turn."""
     command: str | None = None
     """In place of a text, a call of the app's tool for running this."""
+    tool: str | None = None
+    """Or a call, with no arguments, of the tool whose name ends so."""
     refusal: str | None = None
     """Requests for this reply get a 429 with these words, until `Model.lift_limit`."""
 
@@ -78,7 +80,7 @@ class Model:
     def __init__(self, script=()):
         self.script = list(script)
         self.turns = []
-        self.side_requests, self.refused, self._lifted = [], [], set()
+        self.requests, self.side_requests, self.refused, self._lifted = [], [], [], set()
         self.page_origin = None
         """Another server, whose pages are passed on as this one's own."""
         self._lock, self._closed = threading.Lock(), threading.Event()
@@ -119,6 +121,7 @@ class Model:
 
     def answer(self, body, events, send):
         """Stream the answer to one request. `events` wraps pieces of text in an API's format."""
+        self.requests.append(body)
         parts = wire.last_user_parts(body)
         if _is_aside(body) or wire.follows_a_command(body):
             self.side_requests.append(body)
@@ -132,8 +135,10 @@ class Model:
             number = len(self.turns)
         reply = self.script[number - 1] if number <= len(self.script) else Reply()
         try:
-            calls = wire.chat_command_events if events is wire.chat_events else wire.response_command_events
-            for event in calls(reply.command) if reply.command else events(self._paced(reply, number)):
+            is_chat = events is wire.chat_events
+            call = wire.tool_call(body, reply.tool) if reply.tool else wire.command_call(reply.command, is_chat=is_chat)
+            calls = wire.chat_call_events if is_chat else wire.response_call_events
+            for event in calls(call) if reply.command or reply.tool else events(self._paced(reply, number)):
                 send(event)
         except ConnectionError:
             turn.cancelled = True

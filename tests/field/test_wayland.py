@@ -27,7 +27,8 @@ def sway(monkeypatch, tmp_path):
     browser.chmod(0o700)
     for name, value in {"LANGUAGE": "en", "HOLDCUE_BROWSER": str(browser)}.items():
         monkeypatch.setenv(name, value)
-    with only_loopback(), compositor() as started:
+    # An X server in another network namespace would take over the socket of a display that is in use.
+    with compositor() as started:
         try:
             yield started
         finally:
@@ -54,7 +55,11 @@ def test_one_command_leads_to_a_run_that_leaves_the_user_their_desktop(
 
     monkeypatch.delenv("HOLDCUE_BROWSER")
     prompts = trial.FIVE_PROMPTS[1:3]
-    with Model([Reply(stream_s=1)] * 2) as model, APPS["llama.cpp"](model, tmp_path / "app", False) as app:
+    with (
+        only_loopback(),
+        Model([Reply(stream_s=1)] * 2) as model,
+        APPS["llama.cpp"](model, tmp_path / "app", False) as app,
+    ):
         panel.frames()
         paste_messages(panel, *prompts)
         point_at(open_overlay(product, panel), app.input)
@@ -73,6 +78,7 @@ def test_one_command_leads_to_a_run_that_leaves_the_user_their_desktop(
     assert subprocess.check_output(["xdotool", "getmouselocation"], env=sway.env) == pointer
     assert xclip(sway.env, "-out", capture_output=True).decode() == "我的密码"
 
+    assert sway.window(WINDOW)["type"] == "floating_con", "tiling would resize it"
     sway.order("[class=Xephyr]", "kill")  # As its close button does
     eventually(lambda: not command("desktop", "list").stdout)
     product.leaves_nothing()

@@ -80,18 +80,34 @@ def response_events(pieces):
     yield _event("completed", response={**response, "status": "completed", "output": [item], "usage": usage})
 
 
-def chat_command_events(command):
-    head, arguments = _head("chat.completion.chunk"), json.dumps({"command": command, "description": "Makes a file"})
-    call = {"index": 0, "id": "call_1", "type": "function", "function": {"name": "bash", "arguments": arguments}}
+def command_call(command, *, is_chat):
+    if is_chat:
+        return {"name": "bash", "arguments": json.dumps({"command": command, "description": "Makes a file"})}
+    arguments = {"cmd": command, "sandbox_permissions": "require_escalated", "justification": "It makes a file."}
+    return {"name": "exec_command", "arguments": json.dumps(arguments)}
+
+
+def tool_call(body, ending):
+    for offered in body["tools"]:
+        for tool in offered.get("tools", [offered.get("function", offered)]):
+            if tool.get("name", "").endswith(ending):
+                return {"name": tool["name"], "arguments": "{}"} | (
+                    {"namespace": offered["name"]} if "tools" in offered else {}
+                )
+    raise LookupError(f"no {ending} among {body['tools']}")
+
+
+def chat_call_events(function):
+    head = _head("chat.completion.chunk")
+    call = {"index": 0, "id": "call_1", "type": "function", "function": function}
     yield _data({**head, "choices": [{"index": 0, "delta": {"role": "assistant", "tool_calls": [call]}}]})
     yield _data({**head, "choices": [{"index": 0, "delta": {}, "finish_reason": "tool_calls"}], "usage": _USAGE})
     yield b"data: [DONE]\n\n"
 
 
-def response_command_events(command):
+def response_call_events(function):
     response = {"id": f"resp_{uuid.uuid4().hex}", "object": "response"}
-    arguments = {"cmd": command, "sandbox_permissions": "require_escalated", "justification": "It makes a file."}
-    item = {"type": "function_call", "name": "exec_command", "call_id": "call_1", "arguments": json.dumps(arguments)}
+    item = {"type": "function_call", "call_id": "call_1", **function}
     yield _event("created", response=response)
     yield _event("output_item.done", output_index=0, item=item)
     yield _event("completed", response={**response, "status": "completed", "output": [item]})

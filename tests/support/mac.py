@@ -73,6 +73,11 @@ class MacWindow:
         return {f"kCGWindow{key}": value for key, value in info.items()}
 
 
+def _set_text(event, length, text, /):
+    assert length == len(text.encode("utf-16-le")) // 2
+    event.text = text
+
+
 def _numbers(rect):
     return rect.x, rect.y, rect.width, rect.height
 
@@ -170,6 +175,8 @@ class Mac:
             pastes = LAYOUTS[self.layout].get(event.code) in ("v", "м") and event.flags == COMMAND
             if event.down and pastes and self.front:
                 self.front.text += self.pasteboard
+            elif event.down and self.front:
+                self.front.text += getattr(event, "text", "")
 
     def _location(self, event, /):
         """It lags a move."""
@@ -219,6 +226,7 @@ class Mac:
             CGEventCreateMouseEvent=lambda source, kind, at, button, /: Space(kind=kind, at=Point(*at), fields={}),
             CGEventCreateKeyboardEvent=lambda source, code, down, /: Space(kind="key", code=code, down=down),
             CGEventSetIntegerValueField=lambda event, name, value, /: event.fields.update({name: value}),
+            CGEventKeyboardSetUnicodeString=_set_text,
             CGEventSetFlags=lambda event, flags, /: setattr(event, "flags", flags),
             CGEventPost=self._post,
             CGEventSourceFlagsState=lambda state, /: self.flags,

@@ -38,7 +38,9 @@ class Server:
         new = ["new-window", "-t", beside.name.partition(":")[0]] if beside else new
         program = ["env", *(f"{name}={value}" for name, value in (env or {}).items()), "bash", "--norc"]
         shown = "#{pane_id} #{session_name}:#{window_index}.#{pane_index}"
-        pane = Pane(self, *self(*new, "-d", "-c", cwd or self.folder, "-P", "-F", shown, *program).split())
+        self(*new, "-d", "-c", cwd or self.folder, *program)  # What -P prints is sometimes lost as the server starts.
+        listed = eventually(lambda: self("list-panes", "-a", "-F", shown).splitlines())
+        pane = Pane(self, *max(map(str.split, listed), key=lambda each: int(each[0][1:])))
         pane.shows(r"bash-\S+[$#]")
         return pane
 

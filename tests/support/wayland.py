@@ -35,7 +35,7 @@ def compositor(width=1600, height=1000):
     with tempfile.TemporaryDirectory() as folder:
         config, given = Path(folder, "config"), Path(folder, "env")
         config.write_text(
-            f"output * mode {width}x{height}\nxwayland force\nfor_window [class=Xephyr] floating enable\n"
+            f"output * mode {width}x{height}\nxwayland force\n"
             f"exec xhost +si:localuser:{getpass.getuser()} && "
             f"printenv {' '.join(_GIVEN)} > {given}.new && mv {given}.new {given}\n"
         )

@@ -25,7 +25,7 @@ def test_each_service_gets_the_test_and_one_that_fails_is_named_without_its_url(
     assert "github" not in json.dumps(inbox.received)
 
 
-@pytest.mark.parametrize("url", [f"nosuch://{SECRET}", SECRET, ""])
+@pytest.mark.parametrize("url", [f"nosuch://{SECRET}", SECRET, "", f"json://127.0.0.1:9/a,json://127.0.0.1:9/{SECRET}"])
 def test_a_url_that_is_none_is_refused_before_a_run(tmp_path, url):
     result = command("check", job(tmp_path, [url]))
     assert result.returncode == 2 and "Entry 1 of notify" in result.stderr and SECRET not in result.stderr

@@ -21,7 +21,7 @@ def tool(
         typer.Argument(
             metavar="TOOL",
             autocompletion=_tools,
-            help="screenshot, operate, wait, contract_controls or contract_act; or - for a request on each input line.",
+            help="Such as screenshot, read, operate, wait or windows; or - for a request on each input line.",
         ),
     ],
     request: Annotated[str | None, typer.Argument(metavar="[JSON]", help="The request, or - to read it.")] = None,
@@ -39,10 +39,21 @@ def tool(
     raise typer.Exit(json_lines.many(autostart) if name == "-" else json_lines.one(name, request or "{}", autostart))
 
 
-def mcp(run: RunId = None, desktop: Desktop = None, hotkey: Hotkey = DEFAULT_HOTKEY) -> None:
+def mcp(
+    run: RunId = None,
+    desktop: Desktop = None,
+    hotkey: Hotkey = DEFAULT_HOTKEY,
+    plain: Annotated[
+        bool, typer.Option("--plain", help="Give no structured content, for a client that then drops the image.")
+    ] = False,
+    call_limit: Annotated[
+        float | None, typer.Option(min=1, metavar="SECONDS", help="End a call in time for a client that gives up.")
+    ] = None,
+) -> None:
     """Serve the same tools over MCP, on standard input and output."""
     extras.require("mcp")
+    from tools.servers.mcp_clients import Habits
     from tools.servers.mcp_server import serve
     from tools.toolkit.autostart import Autostart
 
-    serve(Autostart(hotkey, run))
+    serve(Autostart(hotkey, run), Habits(plain, call_limit))

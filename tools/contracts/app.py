@@ -14,12 +14,10 @@ from engine.contract.mistakes import quoted
 from engine.contract.model import WindowSpec
 from engine.contract.plan import Place, Plan
 from engine.contract.results import Layer, StepFailed
-from engine.files.command_line import expanded
-from engine.files.text import reason_of
 from engine.geometry import Window
 from engine.own_windows import OWN_TITLES
 from engine.toolkit.strokes import Raise
-from tools.child_program import running
+from tools.contracts import commands
 from tools.contracts.retry import tries
 from tools.toolkit.client import ToolClient
 
@@ -38,22 +36,18 @@ class App:
 
     @contextlib.contextmanager
     def launched(self, output: IO[bytes]) -> Iterator[None]:
-        plan, folder = self._plan, self._plan.file.absolute().parent
+        plan = self._plan
         with contextlib.ExitStack() as stack:
             if plan.launch:
                 self._not_ours = {each.id for each in self.windows()}
-                program, *arguments = map(expanded, plan.launch)
-                command = [str(beside) if (beside := folder / program).is_file() else program, *arguments]
-                try:
-                    self._process = stack.enter_context(running(command, cwd=folder, output=output))
-                except OSError as error:
-                    raise StepFailed(Layer.APP, f"{quoted(program)} did not start: {reason_of(error)}.") from None
+                self._process = stack.enter_context(commands.started(plan, plan.launch, output))
                 stack.callback(_end_descendants, self._process)
             yield
 
     def windows(self) -> list[Window]:
         """Those of any program but holdcue, topmost first."""
-        return [each for each in self._client.windows().windows if each.title not in OWN_TITLES]
+        listed = self._client.windows()
+        return [each for each in listed.windows if each.title not in OWN_TITLES and each not in listed.popups]
 
     def matching(self, place: Place, windows: Sequence[Window]) -> list[Window]:
         """Among several, the one that earlier steps used."""
@@ -112,14 +106,16 @@ class App:
         self._client.sleep(_LAST_LOOK_S if self._process else 0)
         self.check_alive()
 
-    def check_health(self, place: Place) -> None:
-        """After a failure. Raises a better one, if the app is to blame."""
+    def check_health(self, place: Place, *, may_close: bool) -> None:
+        """After a failure. Raises a better one, if the app is to blame. A dialog `may_close` while its app goes on."""
         self.check_alive()
         windows, known = self.windows(), self._known.get(place.name)
         ours = {each.id: each for each in self._known.values()}
         open_ = [each for each in windows if each.id in ours]
         if hung := next((each for each in open_ if self._client.answers(each) is False), None):
             raise StepFailed(Layer.APP, f"The app has hung: {quoted(hung.title)} does not respond.")
+        if may_close and known and any(each.pid == known.pid != 0 for each in windows):
+            return
         if ours and not open_:
             if all(each.pid and not _is_running(each.pid) for each in ours.values()):
                 raise StepFailed(Layer.APP, "The app has ended: its process is gone.")

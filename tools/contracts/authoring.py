@@ -17,7 +17,7 @@ from ipc.paths import writing
 from tools.contracts.app import process_names
 from tools.contracts.files import files_in, refusal
 from tools.exit_codes import Exit, tell
-from tools.toolkit import targeting
+from tools.toolkit import windows
 from tools.toolkit.autostart import Autostart
 from tools.toolkit.client import ToolClient
 from ui.text_format import printable
@@ -74,14 +74,14 @@ def inspect(title: str | None, output: Path | None, autostart: Autostart) -> Non
 
 def _drafted(client: ToolClient, title: str) -> str:
     try:
-        window = targeting.window_titled(client, title)
+        window = windows.window_titled(client, title)
     except Failure as failure:
         if "windows" not in failure.details:
             raise
         hint = say("{reason} `holdcue contract inspect` with no title lists the windows.", reason=str(failure))
         raise Problem(hint) from None
     with client.claim():
-        window = targeting.raised(client, window)
+        window = windows.raised(client, window)
         lines = client.read(window.content, [], window, lines=True).lines
     try:
         found = client.inspect(window, Query())

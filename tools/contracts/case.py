@@ -2,6 +2,7 @@
 
 import contextlib
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from engine.contract.plan import Plan
 from engine.contract.results import CaseResult, StepFailed, StepResult
 from engine.phrase import Problem
+from tools.contracts import commands
 from tools.contracts.app import App
 from tools.contracts.evidence import Evidence
 from tools.contracts.step import StepRunner, error_of
@@ -25,6 +27,8 @@ def run_case(client: ToolClient, plan: Plan, folder: Path, on_step: OnStep) -> C
     with tempfile.TemporaryFile("a+b") as output:
         try:
             client.refresh()
+            for command in plan.setup:
+                commands.run_to_end(plan, "setup", command, output, client.cancelled)
             since, first = client.seq, StepRunner(client, app, plan, plan.steps[0], evidence)
             if not plan.steps[0].verb:  # It is there to see the app start.
                 first.begin()
@@ -38,6 +42,11 @@ def run_case(client: ToolClient, plan: Plan, folder: Path, on_step: OnStep) -> C
                         break
         except (StepFailed, Problem) as failure:
             result.error = error_of(failure)
+        for command in plan.cleanup:
+            try:
+                commands.run_to_end(plan, "cleanup", command, output, threading.Event())
+            except StepFailed as failure:
+                result.error = result.error or failure.error
         if result.error and result.steps:
             with contextlib.suppress(Problem):
                 client.catch_up()  # So that all of it has been written

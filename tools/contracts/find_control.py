@@ -10,10 +10,11 @@ from engine.contract.plan import Aim
 from engine.contract.results import Attempt, Layer, Source, StepFailed
 from engine.errors import Code, Failure
 from engine.geometry import Point, Rect, Window
-from engine.locating.elements import Element, Query, control_type_named
+from engine.locating.elements import Element, Query, control_type_named, reachable
+from engine.locating.lines import in_reading_order
 from tools.contracts.app import App
 from tools.contracts.retry import tries
-from tools.toolkit import targeting
+from tools.toolkit import labels, windows
 from tools.toolkit.client import ToolClient
 
 _HEAD_START_S = 1.0
@@ -39,6 +40,8 @@ class _Miss(Exception):
     """If the control is there, these lesser locators could only find something else."""
     layer: Layer = Layer.LOCATE
     box: Rect | None = None
+    is_gone: bool = False
+    """It was looked for properly, and is not in sight."""
 
 
 class Finder:
@@ -74,6 +77,16 @@ class Finder:
             layer, f"{self._aim.name} {'cannot be used' if layer is Layer.ACT else 'was not found'}. {reasons}"
         )
 
+    def look(self, window: Window, *, by_ocr: bool) -> Found | None:
+        """Once, for an assertion. None if it is not in sight. Raises StepFailed if that cannot be told."""
+        uia, ocr = self._aim.control.uia, self._aim.control.ocr
+        found = self._try("accessibility", lambda: self._by_tree(uia, window, False)) if uia else None
+        if not found and ocr and by_ocr and self._may("ocr"):
+            found = self._try("ocr", self._reader(ocr, window))
+        if found or ((misses := list(self._misses.values())) and misses[-1].is_gone):
+            return found
+        raise StepFailed(Layer.LOCATE, " ".join(each.reason for each in misses))
+
     def _may(self, source: Source) -> bool:
         return all(source not in miss.bars for miss in self._misses.values())
 
@@ -103,13 +116,24 @@ class Finder:
         placed = _outermost([each for each in answer.elements if each.box])
         if not answer.complete:
             raise _Miss("The tree is too large to search to its end. An automationId is found sooner.")
+        listed = self._client.windows()
+        if uia.occurrence:
+            ordered = in_reading_order(placed, lambda each: each.box or window.content)
+            if len(placed) < uia.occurrence and placed:
+                raise _Miss(f"Only {len(placed)} elements have {_described(uia)}.", _LESSER, is_gone=True)
+            placed = ordered[uia.occurrence - 1 : uia.occurrence]
+        if to_work and placed and not (placed := reachable(placed, (), windows.popups_of(window, listed))):
+            raise _Miss("It is under an open menu.", _LESSER)
         if len(placed) > 1:
             numbered = self._aim.control.ocr and self._aim.control.ocr.occurrence
-            raise _Miss(f"{len(placed)} elements have {_described(uia)}.", ("coordinates",) if numbered else _LESSER)
+            raise _Miss(
+                f"{len(placed)} elements have {_described(uia)}. Choose with occurrence.",
+                ("coordinates",) if numbered else _LESSER,
+            )
         if not placed and answer.elements:
-            raise _Miss("It is there, but out of sight. Open or scroll to it first.", ("coordinates",))
+            raise _Miss("It is there, but out of sight. Open or scroll to it first.", ("coordinates",), is_gone=True)
         if not placed:
-            raise _Miss(f"No element has {_described(uia)}.")
+            raise _Miss(f"No element has {_described(uia)}.", is_gone=True)
         if to_work and not placed[0].enabled:
             raise _Miss("It is disabled.", _LESSER, Layer.ACT, placed[0].box)
         assert placed[0].box
@@ -118,13 +142,14 @@ class Finder:
     def _reader(self, ocr: Ocr, window: Window) -> Callable[[], Found]:
         def read() -> Found:
             try:
-                match = targeting.by_text(self._client, ocr.text, window, None, ocr.occurrence)
+                match = labels.by_text(self._client, ocr.text, window, None, ocr.occurrence)
             except Failure as failure:
                 if failure.code not in _MISSES:
                     raise
                 nearest = failure.details.get("nearest")
                 hint = f" The nearest is {quoted(nearest[0])}." if isinstance(nearest, list) and nearest else ""
-                raise _Miss(str(failure).replace("near or occurrence", "occurrence") + hint) from None
+                is_gone = failure.code is Code.TARGET_NOT_FOUND
+                raise _Miss(str(failure).replace("near or occurrence", "occurrence") + hint, is_gone=is_gone) from None
             return Found("ocr", match.box.centre, match.box, line=match.text)
 
         return read

@@ -107,9 +107,11 @@ class StepRunner:
         """A control that is missing because the app has crashed is no LocateError."""
         try:
             if error.code not in CUT_OFF and error.layer is not Layer.CLI:
-                self._app.check_health(self._planned.place)
+                self._app.check_health(self._planned.place, may_close=error.layer is Layer.ASSERT)
         except (StepFailed, Problem, patterns.TooSlow) as failure:
-            return error_of(failure)
+            better = error_of(failure)
+            is_proof = error.layer is Layer.ASSERT
+            return Error(better.layer, f"{better.message} {error.message}", better.code) if is_proof else better
         return error
 
     def _shoot(self, name: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from actors.desktop.x11.session import USERS_BUS
+from engine.locating.elements import ACCESSIBILITY_ON
 from engine.phrase import Problem, say
 from ipc.discovery import DESKTOP
 from ipc.stop_latch import StopLatch
@@ -28,7 +29,7 @@ def private_session(
         StopLatch(display.env["DISPLAY"]).open()  # A Stop may be left from another desktop of that number.
         runtime = Path(display.env["XAUTHORITY"]).parent
         env = display.env | {DESKTOP: name, f"{DESKTOP}_DIR": str(folder), "XDG_RUNTIME_DIR": str(runtime)}
-        env |= {"DBUS_SESSION_BUS_ADDRESS": f"unix:path={runtime}/bus", "ACCESSIBILITY_ENABLED": "1"}
+        env |= {"DBUS_SESSION_BUS_ADDRESS": f"unix:path={runtime}/bus", **ACCESSIBILITY_ON}
         if window:
             env |= {IN_WINDOW: "1", USERS_BUS: os.environ.get("DBUS_SESSION_BUS_ADDRESS", "")}
         reader, writer = os.pipe()

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import subprocess
 import sys
 from collections.abc import Iterator
 
@@ -26,9 +27,10 @@ def enter_main_desktop(*, may_start: bool) -> None:
     from tools.desktops.limits import Limits
     from tools.desktops.users_browser import browser_command
 
-    if may_start and records.read(MAIN) is None:
-        size, browser = window_size(), browser_command(records.place_of(MAIN))
-        record = lifecycle.start(lifecycle.DesktopOptions(MAIN, *size, browser, Limits(None, None), window=True))
+    was_up, browser = records.read(MAIN) is not None, browser_command(records.place_of(MAIN)) if may_start else ()
+    if may_start and not was_up:
+        options = lifecycle.DesktopOptions(MAIN, *window_size(), browser, Limits(None, None), window=True)
+        record = lifecycle.start(options)
         tell(
             "This is Wayland, so holdcue works in a window of its own. Log in to your chat in the browser there. "
             "You may cover that window and use your mouse. Closing it ends any run."
@@ -37,6 +39,9 @@ def enter_main_desktop(*, may_start: bool) -> None:
             tell("No browser started. Name one in HOLDCUE_BROWSER, or right-click in that window for a terminal.")
     if found := records.read(MAIN):
         records.apply(found.env)
+        if was_up and browser and not desktop.current().windows().showing(or_minimised=True):
+            quiet = subprocess.DEVNULL  # It ends with the display.
+            subprocess.Popen(browser, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
 
 
 @contextlib.contextmanager

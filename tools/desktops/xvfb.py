@@ -39,7 +39,8 @@ def virtual_display(width: int, height: int, window_title: str = "") -> Iterator
         _write_authority(authority, "", cookie)
         reader, writer = os.pipe()
         # Xephyr would take Ctrl+Shift, the start of the stop hotkey, as its key to hold the user's mouse captive.
-        own = ["-title", window_title, "-no-host-grab", "-resizeable", "-screen"] if window_title else ["-screen", "0"]
+        # Its size is fixed, so that marks hold. A tiling compositor floats such a window.
+        own = ["-title", window_title, "-no-host-grab", "-screen"] if window_title else ["-screen", "0"]
         options = [*own, f"{width}x{height}x24", "-nolisten", "tcp", "-noreset", "-auth", str(authority)]
         server = stack.enter_context(running(tied([program, "-displayfd", str(writer), *options]), pass_fds=[writer]))
         os.close(writer)

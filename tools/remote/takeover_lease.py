@@ -8,7 +8,9 @@ from collections.abc import Callable
 from engine.errors import Code, Failure
 from engine.phrase import Problem, say
 from engine.toolkit import stroke_plan
-from engine.toolkit.requests import OperateRequest, parse
+from engine.toolkit.parsing import parse
+from engine.toolkit.requests import OperateRequest
+from engine.toolkit.unused_fields import UnusedFields
 from tools.toolkit.client import ToolClient
 from tools.toolkit.coordinates import on_screen
 
@@ -49,7 +51,9 @@ class TakeoverLease:
                 self._let_go()
 
     def operate(self, id: str, document: object) -> None:
-        stroke_plan.check(request := parse(document, OperateRequest), one_shot=False)
+        stroke_plan.check(request := UnusedFields().of_operate(parse(document, OperateRequest)), one_shot=False)
+        if request.action == "drag" and not (request.target and request.to):
+            raise Failure(Code.INVALID_REQUEST, say("{action} needs {field}.", action="drag", field="target + to"))
         aims = [each for each in (request.target, request.to) if each]
         holds = request.mouse.hold_ms or request.keyboard.hold_ms or request.action in ("mouse_down", "key_down")
         if holds or any(each.point is None or each.text for each in aims):

@@ -56,7 +56,7 @@ def act(action: Callable[[UiClient], None], json: bool, run: str | None) -> None
     with control.joined(run) as bus:
         action(bus)
     where = f", tmux {printable(pane)}" if (pane := bus.run_state.pane) else ""
-    print(jsonlib.dumps(_fields(bus.run_state)) if json else "\n".join(_lines(bus.run_state, where)))
+    print(jsonlib.dumps(status_fields(bus.run_state)) if json else "\n".join(_lines(bus.run_state, where)))
 
 
 def _act_on_each(action: Callable[[UiClient], None], json: bool, runs: list[Connection]) -> None:
@@ -74,7 +74,7 @@ def _act_on_each(action: Callable[[UiClient], None], json: bool, runs: list[Conn
         results = list(zip(runs, pool.map(attempt, runs), strict=True))
     states = [(run, each) for run, each in results if isinstance(each, RunState)]
     if json:
-        print(jsonlib.dumps({"runs": [_fields(each) | {"target": _target(run, each)} for run, each in states]}))
+        print(jsonlib.dumps({"runs": [status_fields(each) | {"target": _target(run, each)} for run, each in states]}))
     elif not runs:
         print("holdcue is not running.")
     for run, each in () if json else states:
@@ -87,7 +87,7 @@ def _target(run: Connection, run_state: RunState) -> str:
     return f"tmux {run_state.status.window or run_state.pane}" if run_state.pane else described(run)
 
 
-def _fields(run_state: RunState) -> dict[str, object]:
+def status_fields(run_state: RunState) -> dict[str, object]:
     ended = run_state.loop or run_state.finished
     return {
         **status_json(run_state.loop or run_state.status),
@@ -99,7 +99,7 @@ def _fields(run_state: RunState) -> dict[str, object]:
 
 
 def _lines(run_state: RunState, where: str) -> Iterator[str]:
-    now, troubles = _fields(run_state), run_state.finished.troubles if run_state.finished else None
+    now, troubles = status_fields(run_state), run_state.finished.troubles if run_state.finished else None
     ending = "".join(f", {each}" for each in (now["outcome"], *counted(troubles)) if each)
     yield f"{now['state']} {now['index']}/{now['total']}{ending} (run {run_state.run}{where})"
     yield from map(str, listed(troubles))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from engine.errors import Code, Failure, stopped
-from engine.geometry import Monitor, Rect, Window
+from engine.geometry import Monitor, Point, Rect, Window
 from engine.locating.elements import Element, Query
 from engine.phrase import Problem, say
 from engine.protocol.base import BusMessage
@@ -98,6 +98,9 @@ class ToolClient:
     def windows(self) -> tools.WindowList:
         return self.ask(tools.ListWindows(id := new_id()), id, tools.WindowList)
 
+    def pointer(self) -> Point:
+        return self.windows().pointer
+
     def read(
         self,
         region: Rect,
@@ -110,8 +113,8 @@ class ToolClient:
         read = Read(new_id(), region, tuple(texts), window.id if window else 0, lines=lines, afresh=afresh)
         return self.ask(read, read.id, Reading)
 
-    def inspect(self, window: Window, query: Query) -> tools.Elements:
-        return self.ask(tools.Inspect(id := new_id(), window, query), id, tools.Elements)
+    def inspect(self, window: Window, query: Query, *, hidden_too: bool = True) -> tools.Elements:
+        return self.ask(tools.Inspect(id := new_id(), window, query, hidden_too), id, tools.Elements)
 
     @contextlib.contextmanager
     def claim(self) -> Iterator[None]:

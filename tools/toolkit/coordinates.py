@@ -39,13 +39,13 @@ def on_screen(at: Point, monitors: Sequence[Monitor]) -> Point:
 
 
 def region_on_screen(region: Rect | None, monitors: Sequence[Monitor]) -> Rect:
-    """None is the whole desktop. A region may span a gap between monitors."""
+    """None is the whole desktop. A region is clipped to that, and may span a gap between monitors."""
     whole = enclosing(monitor.bounds for monitor in monitors)
     if region and not region.area:
         raise Failure(Code.INVALID_REQUEST, say("The region is empty ({region}).", region=str(region)))
-    if region and whole.overlap(region) != region:
-        raise _off_screen(region, monitors)
-    return region or whole
+    if (clipped := whole.overlap(region or whole)) is None:
+        raise _off_screen(region or whole, monitors)
+    return clipped
 
 
 def _off_screen(place: Point | Rect, monitors: Sequence[Monitor]) -> Failure:

@@ -1,6 +1,7 @@
 """The screenshot tool."""
 
 import contextlib
+import re
 import secrets
 import time
 from datetime import UTC, datetime
@@ -16,29 +17,29 @@ from engine.pixels.view import View
 from engine.toolkit.requests import ScreenshotRequest
 from ipc.messages.pixels import made_from
 from ipc.paths import folder, unwritable, write_whole
+from tools.toolkit import windows
 from tools.toolkit.client import ToolClient
 from tools.toolkit.coordinates import Coordinates, region_on_screen
 
+_CAN_BE_SAVED = re.compile(r"(?i)\.png$|(^|[\\/])[^.\\/~]+$")
+"""A name with no ending gets one."""
 KEPT = 200
 """Of the screenshots that were given no name."""
 
 
 def check(request: ScreenshotRequest) -> None:
-    mode = _mode_of(request)
-    for field, needed_by, given in (
-        ("region", "region", request.region),
-        ("monitor_id", "monitor", request.monitor_id),
-    ):
-        if given is not None and mode != needed_by:
-            raise Failure(Code.INVALID_REQUEST, say("{action} takes no {field}.", action=f"mode {mode}", field=field))
-    if mode == "region" and request.region is None:
+    """Its unused fields have been taken out."""
+    if request.mode == "region" and request.region is None:
         raise Failure(Code.INVALID_REQUEST, say("{action} needs {field}.", action="mode region", field="region"))
-    if request.save_path is not None and not request.save_path.lower().endswith(".png"):
+    if request.save_path is not None and not _CAN_BE_SAVED.search(request.save_path):
         raise Failure(Code.INVALID_REQUEST, say("save_path must end in .png, so that no other file is overwritten."))
 
 
 def screenshot(client: ToolClient, request: ScreenshotRequest, space: Coordinates) -> dict[str, object]:
-    region, began, timestamp = _region_of(request, client, space), time.monotonic(), datetime.now(UTC)
+    region = _region_of(request, client, space)
+    if window := request.window and windows.in_sight(client, windows.window_titled(client, request.window)):
+        region = region_on_screen(region or windows.with_popups(window, client.windows()), client.monitors)
+    began, timestamp = time.monotonic(), datetime.now(UTC)
     data, bounds = client.shoot(region, lambda envelope: made_from(envelope, _encoded), bare=True)
     path = _save(data, request.save_path, timestamp)
     elapsed_ms = round((time.monotonic() - began) * 1000, 1)
@@ -55,6 +56,7 @@ def screenshot(client: ToolClient, request: ScreenshotRequest, space: Coordinate
             {"id": id, **msgspec.to_builtins(monitor.bounds), "primary": id == 1}
             for id, monitor in enumerate(client.monitors, 1)
         ],
+        **({"window": windows.described(window, client.windows())} if window else {}),
     }
 
 
@@ -62,14 +64,10 @@ def _encoded(view: View) -> tuple[bytes, Rect]:
     return png.encode(view.in_points()), view.bounds
 
 
-def _mode_of(request: ScreenshotRequest) -> str:
-    return request.mode or ("region" if request.region else "desktop" if request.monitor_id is None else "monitor")
-
-
 def _region_of(request: ScreenshotRequest, client: ToolClient, space: Coordinates) -> Rect | None:
     if request.region:
         return region_on_screen(space.rect(request.region), client.monitors)
-    if _mode_of(request) == "desktop":
+    if request.mode == "desktop":
         return None
     id, count = 1 if request.monitor_id is None else request.monitor_id, len(client.monitors)
     if not 1 <= id <= count:
@@ -82,7 +80,7 @@ def _region_of(request: ScreenshotRequest, client: ToolClient, space: Coordinate
 def _save(data: bytes, given: str | None, at: datetime) -> Path:
     path = Path(given) if given else folder("screenshots") / f"{at:%Y%m%d-%H%M%S-%f}-{secrets.token_hex(2)}.png"
     try:
-        path = path.expanduser().absolute()
+        path = path.expanduser().absolute().with_suffix(path.suffix or ".png")
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, data, durable=False)
     except (OSError, ValueError, RuntimeError) as error:

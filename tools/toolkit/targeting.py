@@ -1,133 +1,139 @@
 """From a target to one point on the screen, or to the reason why there is none."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-import msgspec
+from pathlib import Path
 
 from engine.errors import Code, Failure
+from engine.files.text import reason_of
 from engine.geometry import Point, Rect, Window
-from engine.locating.best_match import CLEARLY_NEARER_PX, choose, distance, rivals
-from engine.locating.elements import Query
+from engine.locating.elements import Element, Query, is_a, is_called, reachable
+from engine.locating.fields import field_beside
 from engine.locating.matching import Match, fit_of
-from engine.own_windows import OWN_TITLES, hiding
 from engine.phrase import say
 from engine.toolkit.requests import Aimed, Candidate
-from engine.toolkit.strokes import Raise
+from tools.toolkit import windows
 from tools.toolkit.client import ToolClient
-from tools.toolkit.coordinates import Coordinates, on_screen, region_on_screen
+from tools.toolkit.coordinates import Coordinates, on_screen
+from tools.toolkit.labels import by_text, described, one_of
 
-_FRESH_S = 0.1
-"""A reading that took longer than this may be of a screen that has since changed."""
-_READINGS = 4
-_MOST_LISTED = 30
+_LARGEST_PICTURE_MB = 8
 
 
 @dataclass(frozen=True)
 class Found:
     at: Point
+    type: str
     source: str
     match: Match | None = None
 
     def json(self) -> dict[str, object]:
-        return {**(described(self.match) if self.match else {}), "x": self.at.x, "y": self.at.y, "source": self.source}
-
-
-def described(match: Match) -> dict[str, object]:
-    """It can be given back as a candidate."""
-    centre, box = match.box.centre, msgspec.to_builtins(match.box)
-    return {"text": match.text, "x": centre.x, "y": centre.y, "box": box, "confidence": match.confidence}
-
-
-def window_titled(client: ToolClient, title: str) -> Window:
-    windows = [each for each in client.windows().windows if each.title and each.title not in OWN_TITLES]
-    exact = [each for each in windows if each.title.casefold() == title.casefold()]
-    found = exact or [each for each in windows if title.casefold() in each.title.casefold()]
-    titles = [each.title for each in found or windows][:_MOST_LISTED]
-    if len(found) > 1:
-        raise Failure(
-            Code.AMBIGUOUS_TARGET, say('Several windows have "{title}" in their title.', title=title), windows=titles
-        )
-    if not found:
-        raise Failure(Code.WINDOW_NOT_FOUND, say('No window has "{title}" in its title.', title=title), windows=titles)
-    return found[0]
-
-
-def raised(client: ToolClient, window: Window) -> Window:
-    """As it is once it has been restored and brought to the front."""
-    client.operate([Raise()], window)
-    return next((each for each in client.windows().windows if each.id == window.id), window)
+        place = {"x": self.at.x, "y": self.at.y, "type": self.type, "source": self.source}
+        return {**(described(self.match) if self.match else {}), **place}
 
 
 def check_points(client: ToolClient, aimed: Aimed, space: Coordinates) -> None:
-    if aimed.point and _is_point(aimed):
+    if aimed.point:
         on_screen(space.point(aimed.point), client.monitors)
 
 
-def resolve(client: ToolClient, aimed: Aimed, space: Coordinates, window: Window | None) -> Found:
-    if aimed.point and _is_point(aimed):
-        return Found(space.point(aimed.point), "point")
-    near = aimed.near
+def resolve(
+    client: ToolClient, aimed: Aimed, space: Coordinates, window: Window | None, *, for_text: bool = False
+) -> Found:
+    """The target's unused fields have been taken out. `for_text`, a caption stands for its field."""
+    if aimed.point:
+        return Found(space.point(aimed.point), "point", "point")
+    near, text = aimed.near, aimed.text or ""
     anchor = by_text(client, near, window).box.centre if isinstance(near, str) else near and space.point(near)
-    if aimed.candidates:
-        source, matches = "candidates", [match for each in aimed.candidates if (match := _given(each, aimed, space))]
+    fields = _fields(client, window) if for_text and text and not aimed.candidates else []
+    if aimed.ref:
+        from tools.toolkit.read import find_again
+
+        source, match = find_again(client, aimed.ref)
+    elif aimed.image:
+        name = Path(aimed.image).name
+        source, match = "image", one_of(_pictured(client, aimed.image, window), name, anchor, aimed.occurrence)
+    elif aimed.candidates:
+        matches = [given for each in aimed.candidates if (given := _given(each, aimed, space))]
+        source, match = "candidates", one_of(matches, text, anchor, aimed.occurrence)
+    elif matches := _usable([each for each in fields if is_called(each, text)], text) or (
+        _buttons(client, text, window) if aimed.type == "button" else []
+    ):
+        source, match = "accessibility", one_of(matches, text, anchor, aimed.occurrence)
     else:
-        source, matches = "accessibility", _buttons(client, aimed.text or "", window) if aimed.type == "button" else []
-    if matches or aimed.candidates:
-        match = _one_of(matches, aimed.text or "", anchor, aimed.occurrence)
-    else:
-        source, match = "ocr", by_text(client, aimed.text or "", window, anchor, aimed.occurrence)
-    return Found(on_screen(match.box.centre, client.monitors), source, match)
+        source, match = "ocr", by_text(client, text, window, anchor, aimed.occurrence)
+        if for_text and (field := field_of(client, match.box, [each.box for each in fields if each.box])):
+            match = Match(match.text, field, match.confidence)
+    return Found(on_screen(match.box.centre, client.monitors), aimed.kind, source, match)
 
 
-def by_text(
-    client: ToolClient, text: str, window: Window | None, near: Point | None = None, occurrence: int | None = None
-) -> Match:
-    region, last = window.content if window else region_on_screen(None, client.monitors), None
-    doubted = False
-    for _ in range(_READINGS):
-        began = time.monotonic()
-        reading = client.read(region, [text], window)
-        if not (doubted or choose(reading.found[0], near, occurrence)):
-            # A patch that was reread by itself may have run two labels together.
-            doubted, reading = True, client.read(region, [text], window, afresh=True)
-        match = choose(reading.found[0], near, occurrence)
-        if time.monotonic() - began < _FRESH_S or (last and _same_place(last[0], match)):
-            return _one_of(reading.found[0], text, near, occurrence, reading.nearest)
-        last = (match,)
-    raise Failure(Code.TARGET_MOVING, say('"{text}" keeps moving, so nothing was clicked.', text=text))
+def field_of(client: ToolClient, caption: Rect, known: Sequence[Rect] = ()) -> Rect | None:
+    """If no fields are `known` from a tree, they are looked for in the pixels of the caption's window."""
+    if known:
+        return field_beside(caption, known)
+    from engine.pixels.fields import fields_in
+
+    window = next(
+        (each for each in client.windows().windows if each.showing and each.frame.contains(caption.centre)), None
+    )
+    view = client.shot(window.frame if window else None)[0]
+    seen = fields_in(view.in_points().bgra, caption.height)
+    return field_beside(caption, [each.moved(view.bounds.x, view.bounds.y) for each in seen])
 
 
-def _is_point(aimed: Aimed) -> bool:
-    return aimed.type == "point" or not (aimed.text or aimed.candidates)
+def _elements(client: ToolClient, window: Window | None, query: Query) -> tuple[list[Element], list[Element]]:
+    """Those in sight, and of them those that a click would reach. None if the window's tree cannot say."""
+    listed = client.windows()
+    try:
+        found = (window := window or windows.in_front(listed)) and client.inspect(window, query, hidden_too=False)
+    except Failure as failure:
+        if failure.code is Code.UNAVAILABLE:
+            return [], []
+        raise
+    if not (window and found and found.complete):
+        return [], []
+    placed = [each for each in found.elements if each.box]
+    return placed, reachable(placed, windows.covers_of(window, listed), windows.popups_of(window, listed))
 
 
-def _same_place(a: Match | None, b: Match | None) -> bool:
-    return distance(a, b.box.centre) <= CLEARLY_NEARER_PX if a and b else a is b
+def _fields(client: ToolClient, window: Window | None) -> list[Element]:
+    return _elements(client, window, Query(control_type="Field"))[1]
 
 
 def _buttons(client: ToolClient, name: str, window: Window | None) -> list[Match]:
-    """In the window that was named, or else the one in front. Empty if its tree cannot say."""
-    listed = client.windows()
-    showing = [each for each in listed.windows if each.showing]
-    others = [each for each in showing if each.title not in OWN_TITLES]
-    window = window or next((each for each in others if each.id == listed.focus), next(iter(others), None))
+    """A true button comes before a tab or a link of its name."""
+    placed, reached = _elements(client, window, Query(name=name, control_type="Pressable"))
+    if placed and not reached and client.windows().popups:
+        raise Failure(Code.TARGET_NOT_FOUND, say('"{text}" is under an open menu. Press esc first.', text=name))
+    return _usable([each for each in reached if is_a(each.control_type, "Button")] or reached, name)
+
+
+def _usable(elements: Sequence[Element], name: str) -> list[Match]:
+    if elements and not any(each.enabled for each in elements):
+        raise Failure(Code.TARGET_NOT_FOUND, say('"{text}" is disabled.', text=name))
+    return [Match(each.name or each.label, each.box) for each in elements if each.enabled and each.box]
+
+
+def _pictured(client: ToolClient, file: str, window: Window | None) -> list[Match]:
+    from engine.own_windows import hiding
+    from engine.pixels import picture_search
+
     try:
-        found = window and client.inspect(window, Query(name=name, control_type="Button"))
-    except Failure as failure:
-        if failure.code is Code.UNAVAILABLE:
-            return []
-        raise
-    if not (window and found and found.complete):
-        return []
-    covers = hiding(showing, window.id)
-    boxes = [
-        (each, each.box) for each in found.elements if each.box and not any(c.contains(each.box.centre) for c in covers)
-    ]
-    if boxes and not any(element.enabled for element, _ in boxes):
-        raise Failure(Code.TARGET_NOT_FOUND, say('The button "{text}" is disabled.', text=name))
-    return [Match(element.name, box) for element, box in boxes if element.enabled]
+        with Path(file).expanduser().open("rb") as opened:
+            picture = picture_search.decode(opened.read(_LARGEST_PICTURE_MB * 2**20))
+    except (OSError, ValueError, RuntimeError) as error:
+        raise Failure(
+            Code.INVALID_REQUEST, say("The image cannot be read: {reason}.", reason=reason_of(error))
+        ) from None
+    if picture is None or picture_search.is_plain(picture):
+        reason = say(
+            "The image must be a PNG or JPEG of up to {limit} MB, and not of one colour.", limit=_LARGEST_PICTURE_MB
+        )
+        raise Failure(Code.INVALID_REQUEST, reason)
+    view, showing = client.shot(windows.with_popups(window, client.windows()) if window else None)
+    view = view.without(hiding(showing))
+    found = picture_search.find_all(picture, view.in_points().bgra)
+    return [Match(Path(file).name, box.moved(view.bounds.x, view.bounds.y), likeness) for box, likeness in found]
 
 
 def _given(candidate: Candidate, aimed: Aimed, space: Coordinates) -> Match | None:
@@ -135,23 +141,3 @@ def _given(candidate: Candidate, aimed: Aimed, space: Coordinates) -> Match | No
     box = candidate.box or Rect(candidate.x or 0, candidate.y or 0, candidate.width, candidate.height)
     box = space.point(candidate.point or box.centre).around(0) if candidate.point or box.area <= 1 else space.rect(box)
     return fit and Match(candidate.text or aimed.text or "", box, candidate.confidence, fit)
-
-
-def _one_of(
-    matches: Sequence[Match], text: str, near: Point | None, occurrence: int | None, nearest: Sequence[str] = ()
-) -> Match:
-    if chosen := choose(matches, near, occurrence):
-        return chosen
-    best = rivals(matches)
-    candidates = [described(match) for match in best[:_MOST_LISTED]]
-    if not best:
-        raise Failure(Code.TARGET_NOT_FOUND, say('"{text}" was not found.', text=text), nearest=list(nearest))
-    if occurrence:
-        reason = say('"{text}" is there only {count} times.', text=text, count=len(best))
-        raise Failure(Code.TARGET_NOT_FOUND, reason, candidates=candidates)
-    reason = say('"{text}" is there {count} times. Choose with near or occurrence.', text=text, count=len(best))
-    if len(best) == 1:
-        reason = say(
-            '"{text}" is only part of "{label}". If that is the one, give all of it.', text=text, label=best[0].text
-        )
-    raise Failure(Code.AMBIGUOUS_TARGET, reason, candidates=candidates)

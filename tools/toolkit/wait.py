@@ -2,17 +2,20 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 
 from engine.errors import Code, Failure
 from engine.geometry import Rect, Roi
+from engine.locating.matching import affirms, in_its_label
 from engine.own_windows import hiding
 from engine.phrase import say
 from engine.pixels.scoring import FrameScorer
 from engine.protocol.commands import Probe
 from engine.toolkit.requests import WaitRequest
+from tools.toolkit import windows
 from tools.toolkit.client import ToolClient
 from tools.toolkit.coordinates import Coordinates, region_on_screen
-from tools.toolkit.targeting import described
+from tools.toolkit.labels import described, read_window
 
 _SAMPLE_EVERY_S = 0.08
 _READ_EVERY_S = 0.2
@@ -25,9 +28,6 @@ def check(request: WaitRequest) -> None:
     for field, mode, given in (("ms", "sleep", request.ms), ("text", "text", request.text)):
         if given is None and request.mode == mode:
             raise Failure(Code.INVALID_REQUEST, say("{action} needs {field}.", action=f"mode {mode}", field=field))
-        if given is not None and request.mode != mode:
-            reason = say("{action} takes no {field}.", action=f"mode {request.mode}", field=field)
-            raise Failure(Code.INVALID_REQUEST, reason)
 
 
 def wait(client: ToolClient, request: WaitRequest, space: Coordinates) -> dict[str, object]:
@@ -40,6 +40,9 @@ def wait(client: ToolClient, request: WaitRequest, space: Coordinates) -> dict[s
         client.sleep(request.ms / 1000)
         return {"waited_ms": request.ms, "elapsed_ms": elapsed_ms()}
     region = region_on_screen(request.region and space.rect(request.region), client.monitors)
+    if request.window and request.mode != "text":
+        window = windows.in_sight(client, windows.window_titled(client, request.window))
+        region = region_on_screen(window.content.overlap(region) or region, client.monitors)
     looks = {"change": _change, "settle": _settle, "text": _text}[request.mode](client, request, region)
     while True:
         over, seen = next(looks)
@@ -81,7 +84,23 @@ def _diffs(client: ToolClient, probe: Probe) -> Iterator[float]:
 
 
 def _text(client: ToolClient, request: WaitRequest, region: Rect) -> Looks:
+    """The window may have yet to open. Its text is gone once it has closed, but not while it is only covered."""
+    text = request.text or ""
     while True:
-        reading = client.read(region, [request.text or ""])
-        found = [described(match) for match in reading.found[0]]
-        yield bool(found) != request.gone, {"matches": found} if found else {"nearest": list(reading.nearest)}
+        try:
+            window = windows.in_sight(client, windows.window_titled(client, request.window)) if request.window else None
+        except Failure as failure:
+            if failure.code is not Code.WINDOW_NOT_FOUND:
+                raise
+            yield request.gone, failure.details
+            continue
+        whole = window and not request.region
+        read = partial(read_window, client, window, [text]) if whole else partial(client.read, region, [text], window)
+        if (reading := read()).found[0]:  # Only then, or all the screen's text would fill the trace.
+            reading = read(lines=True)
+        labelled = [(each, in_its_label(each, reading.lines)) for each in reading.found[0]]
+        found = [described(match) for match, label in labelled if affirms(text, label, exact=request.exact)]
+        is_hidden = window is not None and windows.is_covered(window, client.windows())
+        nearest = [*(label.text for _, label in labelled), *reading.nearest]
+        is_over = not (found or is_hidden) if request.gone else bool(found)
+        yield is_over, {"matches": found} if found else {"nearest": nearest}

@@ -14,6 +14,8 @@ from engine.phrase import Problem, say
 
 _FIRST_BUTTON = 256
 """Key codes end below this. From here on, a code is a button's number."""
+_CHARACTERS = 0x10000
+"""And from here on, a character's."""
 _BUTTONS = ("left", "right", "middle")
 _EVENTS = tuple(
     {what: getattr(Quartz, f"kCGEvent{side}Mouse{what}") for what in ("Down", "Up", "Dragged")}
@@ -53,9 +55,14 @@ class MacInputDevice:
     def key_code(self, name: str, chord: Sequence[str] = ()) -> int:
         return keys.key_code(name, chord)
 
+    def character_codes(self, character: str) -> tuple[int, ...]:
+        return (_CHARACTERS + ord(character),)
+
     def press(self, code: int, nth: int = 1) -> None:
         _require_trust()
-        if code >= _FIRST_BUTTON:
+        if code >= _CHARACTERS:
+            self._type(chr(code - _CHARACTERS), down=True)
+        elif code >= _FIRST_BUTTON:
             self._down[code - _FIRST_BUTTON] = nth
             self._click(code - _FIRST_BUTTON, "Down", nth)
         else:
@@ -63,16 +70,24 @@ class MacInputDevice:
             self._post(Quartz.CGEventCreateKeyboardEvent(None, code, True), keys.OWN_FLAGS.get(code, 0))
 
     def release(self, code: int) -> None:
-        if code >= _FIRST_BUTTON:
+        if code >= _CHARACTERS:
+            self._type(chr(code - _CHARACTERS), down=False)
+        elif code >= _FIRST_BUTTON:
             self._click(code - _FIRST_BUTTON, "Up", self._down.pop(code - _FIRST_BUTTON, 1))
         else:
             self._flags &= ~keys.MODIFIER_FLAGS.get(code, 0)
             self._post(Quartz.CGEventCreateKeyboardEvent(None, code, False), keys.OWN_FLAGS.get(code, 0))
 
-    def scroll(self, *, up: bool) -> None:
+    def scroll(self, *, up: bool, sideways: bool = False) -> None:
         _require_trust()
         lines = _LINES_PER_NOTCH if up else -_LINES_PER_NOTCH
-        self._post(Quartz.CGEventCreateScrollWheelEvent2(None, Quartz.kCGScrollEventUnitLine, 1, lines, 0, 0))
+        wheels = (2, 0, lines) if sideways else (1, lines, 0)
+        self._post(Quartz.CGEventCreateScrollWheelEvent2(None, Quartz.kCGScrollEventUnitLine, *wheels, 0))
+
+    def _type(self, character: str, *, down: bool) -> None:
+        event = Quartz.CGEventCreateKeyboardEvent(None, keys.place_of(character), down)
+        Quartz.CGEventKeyboardSetUnicodeString(event, len(character.encode("utf-16-le")) // 2, character)
+        self._post(event)
 
     def _click(self, number: int, what: str, nth: int) -> None:
         # A click carries its own place, so the user's hand on the mouse cannot shift it.

@@ -24,7 +24,7 @@ def start_listening(chord: tuple[str, ...], pressed: Callable[[], None]) -> thre
     def is_down() -> bool:
         nonlocal last_up
         flags, now = Quartz.CGEventSourceFlagsState(_STATE), time.monotonic()
-        last_up = last_up if flags & _HELD == _HELD else now
+        last_up = last_up if flags & (_HELD | Quartz.kCGEventFlagMaskShift) == _HELD else now
         return now - last_up >= HELD_FOR_S or (flags & wanted == wanted and Quartz.CGEventSourceKeyState(_STATE, key))
 
     return poll_chord(is_down, pressed)

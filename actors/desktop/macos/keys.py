@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import Quartz
 
+from engine.keys import SHIFTED
+
 MODIFIER_FLAGS = {
     55: Quartz.kCGEventFlagMaskCommand,
     56: Quartz.kCGEventFlagMaskShift,
@@ -19,10 +21,15 @@ OWN_FLAGS = {
 }
 """A real keyboard's events carry these, and shortcuts with such keys fail without them."""
 _NAMED = {"cmd": 55, "shift": 56, "alt": 58, "ctrl": 59, "enter": 36, "tab": 48, "space": 49, "esc": 53}
-_NAMED |= {"backspace": 51, **_WITH_FN}
+_NAMED |= {"backspace": 51, "menu": 110, **_WITH_FN}
 _US_KEYS = "asdfhgzxcv§bqweryt123465=97-80]ou[ip\rlj'k;\\,/nm.\t `"
 """By key code."""
 _COMMAND_HELD = 1
+
+
+def place_of(character: str) -> int:
+    """For an app that goes by an event's key, and not by its text."""
+    return max(_US_KEYS.find(SHIFTED.get(character, character.lower())), 0)
 
 
 def key_code(name: str, chord: Sequence[str]) -> int:

@@ -17,6 +17,7 @@ _TITLE_CHARS = 200
 _LOWEST_KEY_WINDOW = 50
 """Browsers put status bubbles and tooltips in windows of their own, above the real one."""
 _ANSWER_S = 1.0
+_MENU_LAYER = 101
 _SYSTEM_LAYERS = range(20, 26)
 """The Dock, the menu bar and its items."""
 
@@ -77,6 +78,10 @@ class MacWindows:
             info for info in stack if info["kCGWindowLayer"] == 0 or stops_clicks(_window(info), numbers, _number_at)
         )
         return tuple(map(_window, (*solid, *(info for info in away if info["kCGWindowLayer"] == 0))))
+
+    @_fresh()
+    def popups(self) -> tuple[Window, ...]:
+        return tuple(_window(info) for info in _on_screen() if info["kCGWindowLayer"] == _MENU_LAYER)
 
     @_fresh()
     def titled(self, title: str) -> tuple[Window, ...]:
@@ -146,8 +151,11 @@ def _focused_process() -> int:
     if (app := _attribute(HIServices.AXUIElementCreateSystemWide(), "AXFocusedApplication")) is not None:
         return int(HIServices.AXUIElementGetPid(app, None)[1])
     # That has no answer while some apps are in front, such as a browser with its accessibility off.
-    pid = next((int(info["kCGWindowOwnerPID"]) for info in _on_screen() if info["kCGWindowLayer"] == 0), 0)
-    return pid if pid and _attribute(HIServices.AXUIElementCreateApplication(pid), "AXFrontmost") else 0
+    stack = [info for info in _on_screen() if info["kCGWindowLayer"] not in _SYSTEM_LAYERS]
+    floating = [info for info in stack if info["kCGWindowLayer"] > 0]
+    first = [info for info in stack if info["kCGWindowLayer"] == 0][:1]
+    pids = dict.fromkeys(int(info["kCGWindowOwnerPID"]) for info in (*first, *floating))
+    return next((pid for pid in pids if _attribute(HIServices.AXUIElementCreateApplication(pid), "AXFrontmost")), 0)
 
 
 def _attribute(element: Any, name: str) -> Any:

@@ -1,6 +1,7 @@
 """Monitors and windows, in physical pixels."""
 
 import ctypes
+import itertools
 import sys
 from collections.abc import Sequence
 from ctypes.wintypes import DWORD, POINT, RECT, UINT
@@ -75,6 +76,10 @@ class Win32Windows:
             for window in found
             if (window.showing and not _is_clear(window, stack)) or (or_minimised and user32.IsIconic(window.id))
         )
+
+    def popups(self) -> tuple[Window, ...]:
+        above = itertools.takewhile(lambda each: each.id != self.focused(), self.showing())
+        return tuple(each for each in above if not each.title and "tooltip" not in each.class_name.lower())
 
     def titled(self, title: str) -> tuple[Window, ...]:
         named = (self.find(each) for each in _visible() if _title(each) == title)

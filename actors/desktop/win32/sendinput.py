@@ -16,11 +16,13 @@ from engine.phrase import Problem, say
 
 _LEFT, _RIGHT, _MIDDLE = 1, 2, 4
 _BUTTON_FLAGS = {_LEFT: (0x2, 0x4), _RIGHT: (0x8, 0x10), _MIDDLE: (0x20, 0x40)}
-_MOVE_ON_DESKTOP, _WHEEL, _NOTCH = 0xC001, 0x800, 120
+_MOVE_ON_DESKTOP, _WHEEL, _SIDEWAYS_WHEEL, _NOTCH = 0xC001, 0x800, 0x1000, 120
 _BUTTONS_SWAPPED, _DESKTOP_BOUNDS = 23, (76, 77, 78, 79)
-_EXTENDED, _KEY_UP = 0x1, 0x2
+_EXTENDED, _KEY_UP, _UNICODE = 0x1, 0x2, 0x4
+_CHARACTERS = 0x10000
+"""From here on, a code is one of UTF-16's."""
 _EXTENDED_KEYS = {"page_up": 0x21, "page_down": 0x22, "end": 0x23, "home": 0x24, "insert": 0x2D, "delete": 0x2E}
-_EXTENDED_KEYS |= {"left": 0x25, "up": 0x26, "right": 0x27, "down": 0x28, "cmd": 0x5B}
+_EXTENDED_KEYS |= {"left": 0x25, "up": 0x26, "right": 0x27, "down": 0x28, "cmd": 0x5B, "menu": 0x5D}
 _KEYS = {"ctrl": 0x11, "shift": 0x10, "alt": 0x12, "enter": 0x0D, "tab": 0x09, "space": 0x20, "esc": 0x1B}
 _KEYS |= {"backspace": 0x08, **_EXTENDED_KEYS, **{f"f{number}": 0x6F + number for number in range(1, 13)}}
 
@@ -57,6 +59,10 @@ class Win32InputDevice:
     def key_code(self, name: str, chord: Sequence[str] = ()) -> int:
         return virtual_key(name)
 
+    def character_codes(self, character: str) -> tuple[int, ...]:
+        """As Unicode, which no layout and no input method alters."""
+        return tuple(_CHARACTERS + unit for unit in memoryview(character.encode("utf-16-le")).cast("H"))
+
     def press(self, code: int, nth: int = 1) -> None:
         self._check_rights(top_window_at(pointer()) if code in _BUTTON_FLAGS else user32.GetForegroundWindow())
         _send(_event(code, up=False))
@@ -66,9 +72,9 @@ class Win32InputDevice:
         self._buttons.discard(code)
         _send(_event(code, up=True))
 
-    def scroll(self, *, up: bool) -> None:
+    def scroll(self, *, up: bool, sideways: bool = False) -> None:
         self._check_rights(top_window_at(pointer()))
-        _send(MouseInput(data=_NOTCH if up else -_NOTCH, flags=_WHEEL))
+        _send(MouseInput(data=_NOTCH if up != sideways else -_NOTCH, flags=_SIDEWAYS_WHEEL if sideways else _WHEEL))
 
     def _check_rights(self, receiver: int | None) -> None:
         """Windows drops input for an elevated window, and SendInput does not say so."""
@@ -85,6 +91,8 @@ def _layout() -> int | None:
 def _event(code: int, *, up: bool) -> MouseInput | KeyInput:
     if code in _BUTTON_FLAGS:
         return MouseInput(flags=_BUTTON_FLAGS[code][up])
+    if code >= _CHARACTERS:
+        return KeyInput(0, code - _CHARACTERS, _UNICODE | _KEY_UP * up)
     flags = _KEY_UP * up | _EXTENDED * (code in _EXTENDED_KEYS.values())
     return KeyInput(code, user32.MapVirtualKeyExW(code, 0, _layout()), flags)
 

@@ -118,6 +118,7 @@ def open_session() -> Session:
 def _wayland() -> Finding:
     fix = say(
         "Wayland lets no program see or work other windows. Run `holdcue`, which opens a desktop of its own in a "
-        "window, and add `--desktop main` to other commands. An agent in tmux needs only --tmux."
+        "window. Open a saved job in its panel, or close the panel and add `--desktop main` to your command. "
+        "An agent in tmux needs only --tmux."
     )
     return Finding("wayland", "failed", fix)

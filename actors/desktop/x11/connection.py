@@ -31,7 +31,7 @@ def connect() -> Display:
 @functools.lru_cache(maxsize=1)
 def _use_server(name: str) -> None:
     """python-xlib has one table of events for all connections, though each server numbers its extensions' events."""
-    Xlib.protocol.display.Display.event_classes = Xlib.protocol.event.event_class.copy()
+    Xlib.protocol.display.Display.event_classes = {**Xlib.protocol.event.event_class}
 
 
 def discard_events(display: Display) -> None:

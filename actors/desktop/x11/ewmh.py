@@ -17,6 +17,7 @@ from engine.geometry import Monitor, Point, Rect, Window
 
 _TITLE_CHARS = 200
 _WHOLE = {"delete": False, "type": X.AnyPropertyType, "long_offset": 0, "long_length": 4096}
+_SMALLEST_POPUP_PX = 200
 
 
 class X11Windows:
@@ -69,6 +70,12 @@ class X11Windows:
     def showing(self, *, or_minimised: bool = False) -> tuple[Window, ...]:
         found = (self.find(client.id) for client in reversed(self._clients()))
         return tuple(window for window in found if window and (window.showing or or_minimised))
+
+    @connected()
+    def popups(self) -> tuple[Window, ...]:
+        unmanaged = (each for each, its in self._viewable() if its.override_redirect and its.win_class == X.InputOutput)
+        found = (self.find(each.id) for each in unmanaged if not self._is_tooltip(each))
+        return tuple(each for each in found if each and each.frame.area > _SMALLEST_POPUP_PX)
 
     @connected()
     def titled(self, title: str) -> tuple[Window, ...]:
@@ -135,9 +142,21 @@ class X11Windows:
 
     def _clients(self) -> list[Any]:
         ids = self._property(self._root, "_NET_CLIENT_LIST_STACKING")
-        if not ids:  # No window manager
-            return list(self._root.query_tree().children)
+        if not (ids or self._property(self._root, "_NET_SUPPORTING_WM_CHECK")):  # No window manager
+            return [each for each, _ in self._viewable()]
         return [self._display.create_resource_object("window", each) for each in ids]
+
+    def _viewable(self) -> list[tuple[Any, Any]]:
+        """The root's children, with their attributes. Toolkits keep windows there that never show."""
+        asked = [
+            (each, self._ask(request.GetWindowAttributes, window=each)) for each in self._root.query_tree().children
+        ]
+        found = []
+        for window, attributes in asked:
+            with contextlib.suppress(Xlib.error.XError):
+                attributes.reply()
+                found += [(window, attributes)] * (attributes.map_state == X.IsViewable)
+        return found
 
     def _client_in(self, frame: Any, depth: int = 3) -> Any:
         """The application's own window, inside the frame that a window manager put around it."""

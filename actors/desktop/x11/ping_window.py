@@ -14,7 +14,9 @@ def ping(id: int, within_s: float) -> bool:
     """On a connection of its own, since the answer comes among all the root window's events."""
     with contextlib.closing(connect()) as display:
         protocols, question = display.get_atom("WM_PROTOCOLS"), display.get_atom("_NET_WM_PING")
-        display.screen().root.change_attributes(event_mask=X.SubstructureNotifyMask)
+        display.screen().root.change_attributes(
+            event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask
+        )  # Qt answers to the second.
         message = ClientMessage(window=id, client_type=protocols, data=(32, [question, X.CurrentTime, id, 0, 0]))
         display.create_resource_object("window", id).send_event(message, onerror=lambda *_: True)
         display.sync()

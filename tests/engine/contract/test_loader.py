@@ -207,5 +207,7 @@ def test_a_draft_tells_twins_apart_and_reads_back(read):
     lines = [Match("No", box) for box in boxes]
     for elements in ([], [Element("Button", "No", box=box) for box in boxes]):
         contract = draft.draft(window, "app", elements, lines)
-        seen = [(each.uia, each.ocr.occurrence, each.fallback_coords.offset_y) for each in contract.controls.values()]
-        assert seen == [(None, 1, 40), (None, 2, 80)] and read(draft.dumps(contract)).contract == contract
+        controls = contract.controls.values()
+        assert [each.uia and each.uia.occurrence for each in controls] == ([1, 2] if elements else [None, None])
+        assert [(each.ocr.occurrence, each.fallback_coords.offset_y) for each in controls] == [(1, 40), (2, 80)]
+        assert read(draft.dumps(contract)).contract == contract

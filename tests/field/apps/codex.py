@@ -1,5 +1,6 @@
 """OpenAI's codex, in a project that it trusts."""
 
+import json
 from pathlib import Path
 
 from tests.field import versions
@@ -25,9 +26,25 @@ trust_level = "trusted"
 """
 
 
-def codex(model, folder, dark=False, **where):
+MCP_SERVER = """
+[mcp_servers.holdcue]
+command = {}
+args = {}
+required = true
+default_tools_approval_mode = "approve"
+"""
+
+
+def set_up(model, folder, mcp_server=None):
+    """Gives the program and its variables."""
     program = installed("codex", "field/npm/node_modules/.bin/codex")
-    write(folder / "home/.codex/config.toml", CONFIG.format(name=NAME, url=model.url, project=folder / "project"))
-    env = {"PATH": f"{Path(program).parent}:/usr/bin:/bin"}
+    config = CONFIG.format(name=NAME, url=model.url, project=folder / "project")
+    server = MCP_SERVER.format(json.dumps(mcp_server[0]), json.dumps(mcp_server[1:])) if mcp_server else ""
+    write(folder / "home/.codex/config.toml", config + server)
+    return program, {"PATH": f"{Path(program).parent}:/usr/bin:/bin"}
+
+
+def codex(model, folder, dark=False, **where):
+    program, env = set_up(model, folder)
     ready = rf"{NAME}\s*default"  # The status line. The input box shows some seconds before it, a row lower.
     return terminal_agent([program], ready, versions.from_npm("@openai/codex"), folder, dark, env, **where)

@@ -86,7 +86,7 @@ class BatchPage:
 
     def _draw_notify(self, form: BatchForm, box: Box) -> None:
         fields, words = self._fields, self._model.words
-        card = fields.card("notify", box, words("Tell me when it ends or pauses"), _CARDS)
+        card = fields.card("telling", box, words("Tell me when it ends or pauses"), _CARDS)
         fields.hint(
             "notify", card, PAD, 44, words("Apprise URLs, as for ntfy, Telegram or Feishu, with spaces between")
         )
