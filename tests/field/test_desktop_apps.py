@@ -129,7 +129,7 @@ def test_a_menu_is_meant_before_what_it_covers_and_an_icon_is_found_by_its_pictu
     ],
 )
 def test_three_cases_pass_and_one_fails_for_its_own_reason(desktop, tmp_path, app, wrong, complaint):
-    folder = shutil.copytree(EXAMPLES / app, tmp_path / "cases")
+    folder = shutil.copytree(EXAMPLES.with_name("editors") / app, tmp_path / "cases")
     case = yaml.safe_load((folder / "save.yml").read_text(encoding="utf-8"))
     case["steps"][-1] |= {"assert": wrong, "timeoutMs": 2000}
     (folder / "wrong.yml").write_text(yaml.safe_dump(case), encoding="utf-8")

@@ -3,6 +3,7 @@
 import json
 import shlex
 import subprocess
+from contextlib import ExitStack
 
 import pytest
 
@@ -55,14 +56,14 @@ def test_one_command_leads_to_a_run_that_leaves_the_user_their_desktop(
 
     monkeypatch.delenv("HOLDCUE_BROWSER")
     prompts = trial.FIVE_PROMPTS[1:3]
-    with (
-        only_loopback(),
-        Model([Reply(stream_s=1)] * 2) as model,
-        APPS["llama.cpp"](model, tmp_path / "app", False) as app,
-    ):
+    with ExitStack() as stack:
+        with only_loopback():  # The panel's probe is outside.
+            model = stack.enter_context(Model([Reply(stream_s=1)] * 2))
+            app = stack.enter_context(APPS["llama.cpp"](model, tmp_path / "app", False))
+            box = app.input
         panel.frames()
         paste_messages(panel, *prompts)
-        point_at(open_overlay(product, panel), app.input)
+        point_at(open_overlay(product, panel), box)
         panel.shows("target.detail", "A chat box")
         panel.click("start")
         if folder := request.config.getoption("--shots"):
