@@ -26,6 +26,8 @@ LOOP = "loop "
 """A dev loop that leaves the display alone holds this and its folder's name in the display's place."""
 TMUX = "tmux "
 """And a queue on a tmux pane holds this and the pane's id."""
+FOR_A_LOOP = "HOLDCUE_FOR_A_LOOP"
+"""Set for the queue that delivers one turn of a dev loop."""
 _PROBE_S = 0.3
 """Long enough to outlast another process that holds the lock only to test it."""
 
@@ -37,6 +39,7 @@ class Connection(Credentials, frozen=True):
     version: int = VERSION
     desktop: str = ""
     """The name of the private desktop that it is on."""
+    for_a_loop: bool = False
 
 
 class DisplayTaken(BadInput):
@@ -86,6 +89,7 @@ def announce(path: Path, credentials: Credentials, run: str, display: str) -> No
         pid=os.getpid(),
         display=display,
         desktop=os.environ.get(DESKTOP, ""),
+        for_a_loop=FOR_A_LOOP in os.environ,
     )
     write_whole(path, msgspec.json.encode(connection))
 
@@ -122,8 +126,13 @@ def runs_in_reach() -> list[Connection]:
     return [each for each in live_runs() if os.environ.get(DESKTOP, each.desktop) == each.desktop]
 
 
+def own_runs() -> list[Connection]:
+    """Those that a command means when it names none. A loop speaks for the queue of its turn."""
+    return [each for each in runs_in_reach() if not each.for_a_loop]
+
+
 def find_run(run: str | None) -> Connection:
-    live = runs_in_reach()
+    live = runs_in_reach() if run else own_runs()
     chosen = [connection for connection in live if run in (None, connection.run)]
     if len(chosen) == 1:
         return chosen[0]

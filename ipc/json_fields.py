@@ -4,11 +4,16 @@ from datetime import datetime
 
 from msgspec import structs
 
-from engine.protocol.commands import ReplyRead, Troubles
+from engine.loop.messages import LoopStatus
+from engine.protocol.commands import ReplyRead, Status, Troubles
 
 
 def iso_time(at: float) -> str:
     return datetime.fromtimestamp(at).astimezone().isoformat(timespec="seconds")
+
+
+def why_paused(status: Status | LoopStatus) -> dict[str, object]:
+    return {"paused_by": status.cause} | ({"resumes_at": iso_time(status.resumes_at)} if status.resumes_at else {})
 
 
 def reply_json(reply: ReplyRead) -> dict[str, object]:

@@ -5,7 +5,7 @@ import time
 
 from engine.loop.messages import LoopStatus
 from engine.protocol.commands import Status
-from ipc.json_fields import iso_time
+from ipc.json_fields import iso_time, why_paused
 
 
 def printable(text: str) -> str:
@@ -21,7 +21,8 @@ def first_line(message: str, width: int = 70) -> str:
 def status_json(status: Status | LoopStatus) -> dict[str, object]:
     if isinstance(status, LoopStatus):
         loop = {key: getattr(status, key) for key in ("goal", "calls", "recoveries", "cost", "seconds")}
-        reason = {"reason": str(status.reason)} if status.reason else {}
+        reason: dict[str, object] = {"reason": str(status.reason)} if status.reason else {}
+        reason |= why_paused(status) if status.reason and status.paused else {}
         return {"state": status.state, "index": status.cycle, "total": status.last_cycle, "loop": loop, **reason}
     why = {"reason": str(status.reason), "paused_by": status.cause} if status.reason else {}
     why |= {"resumes_at": iso_time(status.resumes_at)} if status.resumes_at else {}

@@ -65,7 +65,7 @@ class LogStore:
             raise BadInput(say('There is no request. Write one with: holdcue loop init "your goal"')).about(self.path)
         if faults := faults_of_request(markdown.parse(text := read(path := requests[-1]))):
             raise BadInput(Phrase("{faults}", {"faults": " ".join(faults)}, str(path)))
-        return path, checkpoint.begin(text)
+        return path, checkpoint.begin(text, secrets.token_hex(4))
 
     def state(self) -> tuple[Path, Checkpoint]:
         """The checkpoint, unless a person has written or changed a request since."""

@@ -1,26 +1,30 @@
-"""The agent actor: it runs the dev loop's machine, with OpenHands in a worker."""
+"""The agent actor: it runs the dev loop's machine, with OpenHands in a worker, or a queue on the user's own agent."""
 
 import contextlib
+import dataclasses
 import os
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from actors.agent.log_store import LogStore
 from actors.agent.redaction import Redactor
+from actors.agent.turn_process import TurnProcess
 from actors.agent.worker_client import WorkerClient
 from actors.base import HEARTBEAT_S, Actor, ActorContext
 from engine.files import app_log
 from engine.loop.commands import Command, File, Note, Order, Save
 from engine.loop.limits import is_limit_message
 from engine.loop.machine import Machine
-from engine.loop.messages import Correct, FileWritten, LoopStatus, Replied, WorkerEvent
+from engine.loop.messages import Correct, FileWritten, LoopStatus, Recalled, Replied, WorkerEvent, WorkerFailed
 from engine.loop.settings import Settings
 from engine.phrase import BadInput, Problem, say
 from engine.protocol.events import Pause, Recheck, Resume, Stop
 from ipc.bus.client import Client
 from ipc.logging import log, logger
 from ipc.messages.system import Envelope, Ready
+from ipc.time_format import moment
 
 _FOLLOW_EVERY_S = 0.05
 _LOG_TAIL_CHARS = 4000
@@ -39,13 +43,15 @@ class Agent(Actor):
     def __init__(self, bus: Client, context: ActorContext, assignment: LoopOptions) -> None:
         super().__init__(bus, context)
         self._assignment, self._log_store, settings = assignment, LogStore(assignment.project), assignment.settings
-        self._redact = Redactor(os.environ, settings).redact
+        redactor = Redactor(os.environ, settings)
+        self._redact, self._secrets = redactor.redact, redactor.pattern.pattern
         self._request, state = self._log_store.state()
         state.goal, state.request = self._redact([state.goal, state.request])
         folder = settings.server_folder if settings.server else str(assignment.project)
         self._machine = Machine(state, settings, folder, assignment.project.name)
         self._followed = app_log.Log(Path(settings.follow)) if settings.follow else None
         self._worker = None if state.done else self._hire()
+        self._turn_process: TurnProcess | None = None
         self._told: LoopStatus | None = None
         self._lent = False
         """It is paused only because a person has taken over."""
@@ -65,7 +71,7 @@ class Agent(Actor):
             case _ if self._told is None:
                 return
             case Pause(takeover):
-                self._lent = takeover and (self._lent or not machine.status.paused)
+                self._lent = takeover and (self._lent or not machine.status.awaits_resume)
                 machine.pause()
             case Recheck() if not self._lent:
                 return
@@ -94,6 +100,7 @@ class Agent(Actor):
         return _FOLLOW_EVERY_S if self._followed else HEARTBEAT_S
 
     def close(self) -> None:
+        self._end_turn_process()
         if self._worker:
             self._worker.close()
 
@@ -134,10 +141,19 @@ class Agent(Actor):
         self._tell()
 
     def _do(self, command: Command) -> None:
+        if isinstance(command, Order) and command.do not in ("allow", "resume"):
+            self._end_turn_process()
         match command:
+            case Order("resume") if self._turn_process:
+                self._turn_process.tell("resume")
+            case Order("recall"):
+                self._recall(command)
+            case Order("ask" | "execute", turn, role=role) if job := self._assignment.settings.jobs.get(role):
+                task = {"job": job, "hotkey": self.context.hotkey}
+                self._start("tools.loop.target_turn", command, lambda why: WorkerFailed(turn, "dead", why), **task)
             case Order("interrupt") if self._worker and self._worker.alive:
                 self._worker.interrupt(command)
-            case Order(do) if do != "interrupt":
+            case Order(do) if do not in ("interrupt", "resume"):
                 if self._worker:  # First, so that if it is dying just now, that counts against this turn.
                     self._worker.give(command)
                 if not (self._worker and (self._worker.alive or do == "allow")):
@@ -154,6 +170,23 @@ class Agent(Actor):
             case _:
                 self.bus.send(command)
 
+    def _recall(self, order: Order) -> None:
+        if len(self._log_store.files("request")) < 2:
+            self.bus.send(Recalled(order.turn, ""))
+        else:
+            model = self._assignment.settings.memory_model
+            log(say("Looking through past cycles."))
+            self._start("actors.agent.memory.main", order, lambda why: Recalled(order.turn, "", why), model=model)
+
+    def _start(self, module: str, order: Order, if_dead: Callable[[str], WorkerEvent], **more: object) -> None:
+        task = dataclasses.asdict(order) | more | {"project": str(self._assignment.project), "secrets": self._secrets}
+        self._turn_process = TurnProcess(module, task, self.bus.twin(), self._redact, if_dead)
+
+    def _end_turn_process(self) -> None:
+        if self._turn_process:
+            self._turn_process.close()
+            self._turn_process = None
+
     def _hire(self) -> WorkerClient:
         given = self._assignment
         worker = WorkerClient(given.python, given.project, given.settings, self.bus.twin())
@@ -162,6 +195,8 @@ class Agent(Actor):
 
     def _tell(self) -> None:
         if (status := self._machine.status) != self._told:
+            if status.resumes_at and status.resumes_at != (self._told and self._told.resumes_at):
+                log(say("It goes on at {time}.", time=moment(status.resumes_at)), "warning")
             self._told = status
             self.bus.send(status)
 

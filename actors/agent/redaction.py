@@ -25,11 +25,11 @@ class Redactor:
         named += (pair for url in urls for pair in (("password", url.password), *parse_qsl(url.query)))
         values = {str(value).strip().removeprefix("Bearer ") for name, value in named if _SECRET_NAME.search(name)}
         secrets = sorted(filter(_LIKE_A_KEY.fullmatch, values), key=len, reverse=True)
-        self._pattern = re.compile("|".join((*map(re.escape, secrets), *_KEY_SHAPES)))
+        self.pattern = re.compile("|".join((*map(re.escape, secrets), *_KEY_SHAPES)))
 
     def redact(self, value: Any) -> Any:
         if isinstance(value, str):
-            return self._pattern.sub("[hidden]", value.encode(errors="replace").decode())
+            return self.pattern.sub("[hidden]", value.encode(errors="replace").decode())
         if isinstance(value, dict):
             return {key: self.redact(each) for key, each in value.items()}
         return [self.redact(each) for each in value] if isinstance(value, list) else value

@@ -5,7 +5,6 @@ import dataclasses
 import json
 import os
 import queue
-import re
 import secrets
 import subprocess
 import sys
@@ -20,24 +19,14 @@ import msgspec
 import actors
 from actors.agent.redaction import Redactor, providers_keys
 from actors.agent.worker.child_processes import MARK, end_child_processes
+from actors.agent.worker_events import message_of
 from engine.loop.commands import Order
-from engine.loop.markdown import MAX_CHARS
-from engine.loop.messages import (
-    CallObserved,
-    CallProposed,
-    CostReported,
-    ModelRequested,
-    Replied,
-    Verified,
-    WorkerFailed,
-)
+from engine.loop.messages import WorkerFailed
 from engine.loop.settings import Settings
 from ipc.bus.client import Client
 
 SILENT_S = 60.0
 _INTERRUPT_S = 2.0
-_KEPT_CHARS = {"result": 600, "summary": 400, "detail": 600, "output": 4000, "text": MAX_CHARS}
-_Event = ModelRequested | CostReported | CallProposed | CallObserved | Replied | Verified | WorkerFailed
 # Only `actors` is put on its path. The folder around that holds packages for another Python.
 _START = (
     "import sys; sys.path.append(sys.argv[1]); import actors; sys.path.pop(); "
@@ -50,7 +39,6 @@ _QUIET = {
     "OPENHANDS_SUPPRESS_BANNER": "1",
     "FASTMCP_CHECK_FOR_UPDATES": "off",
 }
-_ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _REPORTING = ("LMNR_", "OTEL_")
 _FOR_THE_DESKTOP = ("DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "HOLDCUE_HOME", "XDG_STATE_HOME", "PYTHONPATH")
 
@@ -147,20 +135,7 @@ class WorkerClient:
         if flag := {"up": self._up, "interrupted": self._interrupted}.get(event["type"]):
             flag.set()
         elif event["type"] != "heartbeat":
-            self._bus.send(msgspec.convert(_shortened(self._redact(event)), _Event))
-
-
-def _shortened(value: Any, key: str = "") -> Any:
-    """A command's start and its end say the most."""
-    if isinstance(value, dict):
-        return {name: _shortened(each, name) for name, each in value.items()}
-    if isinstance(value, list):
-        return [_shortened(each) for each in value]
-    if isinstance(value, str) and key in ("result", "output"):
-        value = _ESCAPES.sub("", value)
-    if isinstance(value, str) and len(value) > (most := _KEPT_CHARS.get(key, 200)):
-        return f"{value[: most // 3]}\n[…]\n{value[-2 * most // 3 :]}"
-    return value
+            self._bus.send(message_of(event, self._redact))
 
 
 def _setup(project: Path, settings: Settings) -> dict[str, object]:
@@ -172,5 +147,7 @@ def _setup(project: Path, settings: Settings) -> dict[str, object]:
     return msgspec.structs.asdict(settings) | {
         "folder": settings.server_folder if settings.server else str(project),
         "hidden": providers_keys(os.environ, settings),
+        "needs_model": settings.needs_model,
+        "secrets": Redactor(os.environ, settings).pattern.pattern,
         "mcp": {"holdcue": server} if settings.desktop_tools else {},
     }

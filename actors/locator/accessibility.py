@@ -167,9 +167,9 @@ def _ancestors_in_page(visit: _Visit) -> list[_Visit]:
 
 
 def _is_within(box: Rect, ancestors: list[_Visit]) -> bool:
-    """An element that is scrolled out of sight may claim to be showing."""
+    """An element that is scrolled out of sight may claim to be showing. In GTK a page belongs to its tab."""
     for each in reversed(ancestors):
-        if (frame := each.box) and frame.area and not frame.contains(box.centre):
+        if each.kind != "TabItem" and (frame := each.box) and frame.area and not frame.contains(box.centre):
             return each.kind in _POPPING_UP
     return True
 

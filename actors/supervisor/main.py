@@ -23,6 +23,7 @@ from actors.supervisor.takeover import TakeoverControl, without_text
 from actors.supervisor.ui_processes import UiProcesses
 from actors.supervisor.watchdog import Death, Watchdog
 from engine.errors import Code
+from engine.job.model import Job
 from engine.phrase import BadInput, Phrase, Problem, say
 from engine.protocol.base import BusMessage
 from engine.protocol.commands import Finished, Rejected, Started, State
@@ -71,6 +72,7 @@ class Supervisor:
         connection_file: Path,
         traces: TraceOptions,
         wording: Callable[[Phrase], str],
+        notified: Job | None,
     ) -> None:
         self._processes = processes
         self.run_state = RunState(secrets.token_hex(3))
@@ -89,7 +91,7 @@ class Supervisor:
             latch, self.hub.post, lambda: self._recorder.has_run or not processes.has(Role.INPUT)
         )
         self._takeover = TakeoverControl(self.hub.post, processes.has(Role.INPUT))
-        self._notifier = Notifier(self.run_state, wording)
+        self._notifier = Notifier(self.run_state, wording, notified)
         self._keep_awake = KeepAwake()
         self._pane_claim = PaneClaim(processes.place)
         self._watchdog = Watchdog(self.hub, self._context, processes.actors)

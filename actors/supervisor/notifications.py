@@ -19,7 +19,7 @@ from engine.phrase import Phrase, say
 from engine.protocol.base import BusMessage
 from engine.protocol.commands import Finished, ReplyRead, Status
 from engine.queue.outcomes import counted, listed
-from ipc.json_fields import iso_time, reply_json, troubles_json
+from ipc.json_fields import reply_json, troubles_json, why_paused
 from ipc.logging import log, logger
 from ipc.notify import sender
 from ipc.run_state import RunState
@@ -28,6 +28,9 @@ from ipc.time_format import moment
 COMMAND_LIMIT_S = 30.0
 REPEAT_AFTER_S = 60.0
 """A window that keeps coming and going is announced once in this time."""
+_REPEAT_WAIT_AFTER_S = 1800.0
+"""And a loop that keeps waiting for its model, once in this."""
+_NO_JOB = Job()
 _MOST_WAITING = 100
 _PROMPT_CHARS = 300
 _KINDS: dict[str, sender.Kind] = {"completed": "success", "stopped": "info", "failed": "failure", "paused": "warning"}
@@ -44,8 +47,9 @@ class _Notification:
 
 
 class Notifier:
-    def __init__(self, run_state: RunState, wording: Callable[[Phrase], str]) -> None:
-        self._run_state, self._wording = run_state, wording
+    def __init__(self, run_state: RunState, wording: Callable[[Phrase], str], job: Job | None = _NO_JOB) -> None:
+        """`job` is for a run that has none of its own. With None, nobody is told of anything."""
+        self._run_state, self._wording, self._job = run_state, wording, job
         self._waiting: queue.SimpleQueue[_Notification | None] = queue.SimpleQueue()
         self._thread: threading.Thread | None = None
         self._reason: Phrase | None = None
@@ -56,16 +60,19 @@ class Notifier:
     def on_message(self, message: BusMessage) -> None:
         match message:
             case LoopStatus(outcome=None, reason=reason) if reason != self._reason:
-                self._reason = reason
-                if reason:
-                    self._tell(say("holdcue has paused"), reason, event="paused", paused_by="rule")
+                self._reason, (last, at) = reason, self._told
+                kind = Phrase(message.cause)
+                if reason and not (
+                    message.resumes_at and last == kind and time.monotonic() - at < _REPEAT_WAIT_AFTER_S
+                ):
+                    self._told = (kind, time.monotonic())
+                    self._tell_of_pause(message, reason)
             case Status(reason=reason) if (reason, bool(message.resumes_at)) != (self._reason, self._timed):
                 self._reason, self._timed, (last, at) = reason, bool(message.resumes_at), self._told
                 repeated = message.paused_by == "guard" and reason == last and time.monotonic() - at < REPEAT_AFTER_S
                 if reason and not repeated and self._waiting.qsize() < _MOST_WAITING:
                     self._told = (reason, time.monotonic())
-                    until = [say("It goes on at {time}.", time=moment(when)) for when in [message.resumes_at] if when]
-                    self._tell(_pause_title(message), reason, *until, event="paused", **_why_paused(message))
+                    self._tell_of_pause(message, reason)
             case ReplyRead() if (started := self._run_state.started) and started.job.on_event:
                 self._tell(None, None, **reply_json(message))
             case Finished(outcome, reason) | LoopStatus(outcome=outcome, reason=reason) if outcome:
@@ -87,14 +94,23 @@ class Notifier:
         while self._thread and self._thread.is_alive() and time.monotonic() < deadline:
             meanwhile()
 
+    def _tell_of_pause(self, status: Status | LoopStatus, reason: Phrase) -> None:
+        until = [say("It goes on at {time}.", time=moment(when)) for when in [status.resumes_at] if when]
+        self._tell(_pause_title(status), reason, *until, event="paused", **why_paused(status))
+
     def _tell(self, title: Phrase | None, reason: Phrase | None, *more: Phrase, **details: object) -> None:
+        if self._job is None:
+            return
         run_state, status = self._run_state, self._run_state.status
         event = details | {"run": run_state.run, "index": details.get("index", status.index), "total": status.total}
         event |= {"reason": str(reason)} if reason else {}
         text = reason or say("Message {index} of {total}", index=status.index, total=status.total)
-        if run_state.loop and not reason:
-            text = say("Cycle {cycle}", cycle=run_state.loop.cycle)
-        job = run_state.started.job if run_state.started else Job()
+        if loop := run_state.loop:
+            text, event = (
+                reason or say("Cycle {cycle}", cycle=loop.cycle),
+                event | {"index": loop.cycle, "total": loop.last_cycle},
+            )
+        job = run_state.started.job if run_state.started else self._job
         prompt = "".join(run_state.messages[status.index - 1 : status.index]) if job.notify_text else ""
         self._waiting.put(_Notification(title, (text, *more), event, job, prompt[:_PROMPT_CHARS]))
         if self._thread is None:
@@ -120,6 +136,7 @@ class Notifier:
         if not job.notify or event["event"] == "reply":
             return
         where = say("Message {index} of {total}", index=str(event["index"]), total=str(event["total"]))
+        where = say("Cycle {cycle}", cycle=str(event["index"])) if self._run_state.loop else where
         said = [each if job.notify_text else each.without_text() for each in notification.lines]
         lines = dict.fromkeys((*map(self._wording, (*said, where)), notification.prompt))
         title = self._wording(notification.title or say("holdcue has met an error, and will try again"))
@@ -132,8 +149,8 @@ class Notifier:
             log(trouble, "warning")
 
 
-def _pause_title(status: Status) -> Phrase | None:
-    match status.interruption:
+def _pause_title(status: Status | LoopStatus) -> Phrase | None:
+    match status.cause:
         case "error" if status.resumes_at:  # Nobody need be disturbed for it.
             return None
         case "limit":
@@ -141,10 +158,6 @@ def _pause_title(status: Status) -> Phrase | None:
         case "approval":
             return say("The chat is waiting for you")
     return say("holdcue has paused")
-
-
-def _why_paused(status: Status) -> dict[str, object]:
-    return {"paused_by": status.cause} | ({"resumes_at": iso_time(status.resumes_at)} if status.resumes_at else {})
 
 
 def _run(command: tuple[str, ...], event: dict[str, object]) -> None:

@@ -12,9 +12,10 @@ from msgspec import structs
 from engine.files import validation
 from engine.files.command_line import arguments_of
 from engine.files.job_messages import Sources, beside, fill_rows, read_messages, read_template, written_form
-from engine.files.prompts import ReadOptions, read_prompts
+from engine.files.prompts import Prompts, ReadOptions, read_prompts
 from engine.files.text import read_text
 from engine.job.completion_rules import COMPLETION_RULES, PANE_RULES
+from engine.job.message import Message
 from engine.job.model import Hold, Job, Timing, check_marks, sendable
 from engine.job.new_chat import NewChat, check_new_chat
 from engine.job.screen_rule import ScreenRule, check_rules
@@ -46,11 +47,16 @@ def is_job_file(path: Path) -> bool:
 
 
 def load(
-    path: Path, options: ReadOptions = _AS_IT_COMES, rows_file: Path | None = None, pane: str | None = None
+    path: Path,
+    options: ReadOptions = _AS_IT_COMES,
+    rows_file: Path | None = None,
+    pane: str | None = None,
+    *,
+    prompt: str | None = None,
 ) -> Loaded:
     """Read a job file, or as a job with no target a prompt file. With `rows_file`, that is a template.
 
-    A tmux `pane` overrides a job file's target.
+    A tmux `pane` overrides a job file's target, and a `prompt` its messages.
     """
     if not is_job_file(path):
         prompts = (
@@ -62,7 +68,7 @@ def load(
         file, own_notes = _parse(text.content, pane)
         sources = Sources(*(getattr(file, name) for name in Sources.__struct_fields__))
         sources = structs.replace(sources, rows_file=str(rows_file.absolute())) if rows_file else sources
-        prompts = read_messages(sources, path.parent, options)
+        prompts = read_messages(sources, path.parent, options) if prompt is None else Prompts((Message(prompt),))
         sendable(prompts.messages)
         if file.target is not None:
             check_shape(file.target)

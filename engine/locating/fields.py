@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from engine.geometry import Rect
 
-_FARTHEST_ACROSS, _FARTHEST_DOWN = 15, 1.5
-"""In heights of the caption."""
+_FARTHEST_ACROSS, _FARTHEST_DOWN = 15, 0.8
+"""In heights of the caption. Any farther down, there is room for another caption."""
 
 
 def field_beside(caption: Rect, fields: Sequence[Rect]) -> Rect | None:
@@ -18,5 +18,5 @@ def field_beside(caption: Rect, fields: Sequence[Rect]) -> Rect | None:
         nearest.x - caption.right <= _FARTHEST_ACROSS * line
     ):
         return nearest
-    below = (each for each in fields if 0 < each.y - middle.y <= (_FARTHEST_DOWN + 0.5) * line)
+    below = (each for each in fields if middle.y < each.y <= caption.bottom + _FARTHEST_DOWN * line)
     return next((each for each in below if abs(each.x - caption.x) <= line), None)

@@ -30,7 +30,10 @@ _TRIMMING = re.compile(
     rf"(?:[{re.escape(_SLIGHT)}?!*>›»<‹«•●○◯◉□☐☑✓√▶▸▼▾→←]|\([A-Z]\)|(?:Ctrl|Alt|Shift|Cmd)\+.*|F\d\d?$)*"
 )
 _ICON = re.compile(r"[^\d\u2e80-\u9fff] |\W ?| ?[×x+]")
-_DENIAL = re.compile(r"(?i)(\b(not|no|never|cannot)|n['’]t)( be| been| yet)? ?$|(未|不|没有?|无法|未能|尚未) ?$")
+_DENIAL = re.compile(
+    r"(?i)(\b(not|no|never|cannot|no longer|failed to|unable to)|n['’]t)( (be|been|yet|get|all|\w+ly))* ?$"
+    r"|(未|不|没有?|无法)(被|能|可|曾|会|成功|完全|正确|全部)* ?$"
+)
 _WORD_GAP = 0.35
 """In line heights, between boxes that have some margin of their own."""
 _LONGEST_LABEL = 4

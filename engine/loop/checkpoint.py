@@ -39,14 +39,25 @@ class Checkpoint(Struct):
     done: bool = False
     clean: bool = True
     """False while a loop has it, so that the next can tell a kill from a Stop."""
+    id: str = ""
+    turns: int = 0
+    """These two name the turn under way."""
+    refusal: str = ""
+    """Why the last reply of the planner or the reflector was of no use."""
+    base: str = ""
+    tree: str = ""
+    """The project as git trees, before this cycle's work and after it."""
+    recalled: bool = False
+    unwritten: bool = False
+    """The request's file is written once past cycles have been recalled for it."""
 
 
 def digest(request: str) -> str:
     return hashlib.sha256(request.strip().encode(errors="replace")).hexdigest()[:16]
 
 
-def begin(request: str) -> Checkpoint:
+def begin(request: str, id: str = "") -> Checkpoint:
     template = markdown.parse(request)
     cycle, goal = max(template.number or 1, 1), template["OVERALL GOAL"] or template["NEXT GOAL"]
     text = markdown.render(template.as_request(cycle))
-    return Checkpoint(goal, text, cycle, cycle, [digest(request)], done=template.done)
+    return Checkpoint(goal, text, cycle, cycle, [digest(request)], done=template.done, id=id)

@@ -18,6 +18,7 @@ CONTEXT = {
     "SCRATCHPAD DELTA": ("🗒️", "草稿板变更|草稿本变更|草稿板增量|暂存板增量|scratchpad 增量|scratchpad 变更"),
     "AVAILABLE MCP TOOLS": ("🔍", "可用 MCP 工具|可用的 MCP 工具"),
     "ADR LINK": ("🔗", "ADR 链接"),
+    "RELATED PAST CYCLES": ("🧠", "相关历史周期"),
     "STATUS": ("🏁", "状态"),
 }
 RESPONSE = {

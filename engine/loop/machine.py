@@ -1,8 +1,12 @@
 """The loop's decisions. Events and the time go in, and commands come out.
 
-A cycle is Planning, Executing, Verifying and Reflecting. Whatever goes wrong in one is a recovery, which goes back to
-Planning with the cause and the progress. The watcher acts only on typed events, never on what a text says.
+A cycle is Planning, Executing, Verifying and Reflecting. Whatever goes wrong in one is a recovery. If the executor
+broke off, it goes back to Planning with the cause and the progress. Any other turn is only done again. The watcher acts
+only on typed events, never on what a text says.
 """
+
+from dataclasses import replace
+from typing import Literal
 
 from msgspec import structs
 
@@ -16,15 +20,21 @@ from engine.loop.messages import (
     CostReported,
     LoopStatus,
     ModelRequested,
+    ModelUnavailable,
     Phase,
+    Recalled,
     Recovered,
     Replied,
+    Role,
+    Snapshotted,
+    TargetHeld,
     Verified,
     WorkerEvent,
     WorkerFailed,
 )
 from engine.loop.settings import Settings
 from engine.loop.template import faults_of_request, faults_of_response
+from engine.loop.waits import Wait, wait_after
 from engine.phrase import Phrase, say
 from engine.protocol.base import Outcome
 
@@ -44,12 +54,17 @@ class Machine:
         self._heard = len(state.corrections)
         self._recovering: tuple[Cause, str, float] | None = None
         self._ticked: float | None = None
+        self._wait: Wait | None = None
+        self._failures = self._conversations = 0
+        self._follow_up = ""
+        self._giving_up: Phrase | None = None
+        """Why it ends if the last check fails."""
         self._out: list[Command] = []
         self._goal = markdown.parse(state.request)["NEXT GOAL"]
 
     @property
     def status(self) -> LoopStatus:
-        state = self.state
+        state, wait = self.state, self._wait
         return LoopStatus(
             state.phase,
             state.cycle,
@@ -57,16 +72,18 @@ class Machine:
             (state.goal if state.done else self._goal)[:500],
             self._project,
             self._calls,
-            self._settings.tool_calls,
+            0 if "executor" in self._settings.jobs else self._settings.tool_calls,
             state.recoveries,
             len(state.corrections),
             round(state.cost, 4),
             int(state.seconds),
-            self._paused,
+            self._paused or wait is not None,
             self.outcome,
-            self._reason,
+            wait.reason if wait else self._reason,
             tuple(state.lately) if self._paused and self._reason else (),
             self._exhausted,
+            wait.cause if wait else None,
+            wait.resumes_at if wait else None,
         )
 
     def commands(self) -> list[Command]:
@@ -83,17 +100,20 @@ class Machine:
             )
         elif self._settings.follow:
             self._enter("Watching")
-        elif killed and state.phase == "Executing":
+        elif killed and state.phase == "Executing" and "executor" not in self._settings.jobs:
             self._recover("killed", "holdcue was killed while the executor worked.", now)
         else:
-            self._enter("Planning" if state.phase == "Watching" else state.phase)
+            self._enter("Planning" if state.phase == "Watching" else state.phase, again=True)
 
     def tick(self, now: float) -> None:
         last, self._ticked = self._ticked, now
-        if last is not None and not (self._paused or self.outcome or self.state.phase == "Watching"):
+        needs_person = self._paused or (self._wait and not self._wait.resumes_at)
+        if last is not None and not (needs_person or self.outcome or self.state.phase == "Watching"):
             self.state.seconds += min(now - last, _LONGEST_TICK_S)
             if self.state.seconds >= self._settings.minutes * 60:
                 self._within_budget()
+        if self._wait and self._wait.retry_at is not None and now >= self._wait.retry_at:
+            self.resume()
 
     def pause(self) -> None:
         if not (self._paused or self.outcome):
@@ -102,10 +122,14 @@ class Machine:
             self._out += (Save(), Note(say("Paused by the user."), "warning"))
 
     def resume(self) -> None:
-        if self._paused and not self.outcome:
+        if self._wait and self._wait.retry_at is None:
+            self._out.append(Order("resume", self._turn))
+        elif (self._paused or self._wait) and not self.outcome:
+            if self._paused:
+                self._follow_up = tasks.after_pause(self.state, self.state.corrections[self._heard :])
             self._paused, self._reason = False, None
             self._recovering = self._recovering and (*self._recovering[:2], self._ticked or self._recovering[2])
-            self._enter(self.state.phase, tasks.after_pause(self.state, self.state.corrections[self._heard :]))
+            self._enter(self.state.phase, again=True)
 
     def correct(self, text: str) -> None:
         self.state.corrections.append(text)
@@ -139,11 +163,14 @@ class Machine:
             self._spend(event.cost)
         if event.turn != self._turn or self._paused or self.outcome:
             return
+        if isinstance(event, Replied | CallProposed):
+            self._failures = 0
         match event:
             case ModelRequested() if self._recovering:
                 (cause, detail, began), self._recovering = self._recovering, None
                 recovered = Recovered(state.cycle, cause, detail, ms := round((now - began) * 1000, 1))
-                self._out += (recovered, Note(say("Replanning after {cause}, in {ms} ms.", cause=cause, ms=ms)))
+                note = say("Replanning after {cause}, in {ms} ms.", cause=cause, ms=ms)
+                self._out += (recovered, *[Note(note)] * (state.phase == "Planning"))
             case CallProposed():
                 self._consider(event, now)
             case CallObserved(id=id, result=result):
@@ -151,21 +178,59 @@ class Machine:
                     structs.replace(c, result=result) if (c.id, c.result) == (id, None) else c for c in state.calls
                 ]
                 self._out.append(Save())
-            case Replied(text=text) if state.phase == "Planning":
-                self._planned(text, now)
+            case Snapshotted(tree=tree):
+                state.base, state.tree = state.base or tree, tree
+                self._out.append(Save())
+            case Recalled():
+                self._recalled(event)
+            case ModelUnavailable():
+                self._hold(wait_after(event, self._failures, now))
+                self._failures += 1
+            case TargetHeld(reason=reason, cause=cause, resumes_at=resumes_at):
+                self._hold(Wait(cause, reason, resumes_at) if reason else None)
+            case Replied() if state.phase == "Planning":
+                self._planned(event, now)
             case Replied(text=text) if state.phase == "Executing":
                 state.report = text[-10_000:]
                 self._enter("Verifying")
-            case Replied(text=text) if state.phase == "Reflecting":
-                self._reflected(text, now)
+            case Replied() if state.phase == "Reflecting":
+                self._reflected(event, now)
             case Verified(code=code, output=output):
                 state.verified, state.verification = not code, f"`{self._settings.verify}` exited {code}.\n{output}"
                 self._out.append(Note(say("The check failed.") if code else say("The check passed.")))
-                self._enter("Reflecting")
-            case WorkerFailed(cause="error", detail=detail) if state.phase == "Planning":
-                self._end("failed", say("The planner's model cannot be used: {reason}", reason=detail))
-            case WorkerFailed(cause=cause, detail=detail) if state.phase != "Watching":
-                self._recover(cause, detail, now)
+                if code and self._giving_up:
+                    self._end("failed", self._giving_up)
+                else:
+                    self._giving_up, self._exhausted = None, False
+                    self._enter("Reflecting")
+            case WorkerFailed() if state.phase != "Watching":
+                self._failed(event, now)
+
+    def _failed(self, event: WorkerFailed, now: float) -> None:
+        if event.cause == "stopped":
+            self.stop()
+        elif event.cause == "lasting" or (event.cause == "error" and self.state.phase == "Planning"):
+            role = {"Planning": "planner", "Reflecting": "reflector"}.get(self.state.phase, "executor")
+            self._end("failed", say("The {role} cannot be used: {reason}", role=role, reason=event.detail))
+        else:
+            self._conversations += event.cause == "error"  # The fault may be in the conversation.
+            self._recover(event.cause, event.detail, now)
+
+    def _hold(self, wait: Wait | None) -> None:
+        self._wait = wait
+        self._out += (Save(), Note(wait.reason, "warning")) if wait else ()
+
+    def _recalled(self, event: Recalled) -> None:
+        state = self.state
+        self._out += [Note(say("Memory: {reason}", reason=event.warning), "warning")] * bool(event.warning)
+        state.request, state.recalled = tasks.with_recalled(state, event.text), True
+        state.unwritten = state.unwritten or bool(event.text)
+        self._enter("Planning")
+
+    def _write_request(self) -> None:
+        if (state := self.state).unwritten:
+            state.known, state.unwritten = [state.known[-1], digest(state.request)], False
+            self._out += (Save(), File(state.cycle, "request", state.request))
 
     def _spend(self, cost: float) -> None:
         self.state.cost += cost
@@ -185,32 +250,33 @@ class Machine:
         elif self._within_budget():
             self._calls += len(step.calls)
             state.calls = [*state.calls, *step.calls][-max(_MOST_CALLS_KEPT, len(step.calls)) :]
-            self._out += (Save(), Order("allow", self._turn))
+            self._out += (Save(), Order("allow", self._turn, calls_left=limit - self._calls))
             self._out += (
                 Note(say("{tool}: {summary}", tool=each.tool, summary=each.summary[:200])) for each in step.calls
             )
 
-    def _planned(self, text: str, now: float) -> None:
-        state, reply = self.state, markdown.parse(text, reply=True)
+    def _planned(self, event: Replied, now: float) -> None:
+        state, reply = self.state, markdown.parse_plan(event.text, self.state.cycle)
         if faults := faults_of_response(reply, state.cycle):
-            self._recover("template", f"The planner's reply was refused. {' '.join(faults)}", now, text)
+            self._recover("template", tasks.refusal_of("planner", event.text, faults, cut=event.cut), now, event.text)
             return
-        state.plan, self._calls = tasks.plan_of(reply), 0
+        state.plan, state.refusal, self._calls = tasks.plan_of(reply), "", 0
+        self._follow_up = tasks.after_replan(state, self._settings)
         self._out.append(File(state.cycle, "response", tasks.response_file(state, reply)))
         self._enter("Watching" if self._settings.follow else "Executing")
 
-    def _reflected(self, text: str, now: float) -> None:
-        state, reply = self.state, markdown.parse(text, reply=True)
-        if faults := faults_of_request(reply):
-            self._recover("template", f"The reflector's reply was refused. {' '.join(faults)}", now, text)
+    def _reflected(self, event: Replied, now: float) -> None:
+        state, reply = self.state, markdown.parse(event.text, reply=True)
+        if (faults := faults_of_request(reply)) or (event.cut and not reply["STATUS"]):
+            self._recover("template", tasks.refusal_of("reflector", event.text, faults, cut=event.cut), now, event.text)
             return
         request = tasks.next_request(state, reply, state.corrections[self._heard :])
-        file = File(state.cycle + 1, "request", markdown.render(request))
-        state.known, state.done = [state.known[-1], digest(file.text)], request.done
+        text, state.done = markdown.render(request), request.done
         if reply.done and state.verified is False:
             self._out.append(Note(say("The goal was said to be met, but the check fails."), "warning"))
         if state.done:
-            self._out += (Save(), file)
+            state.known = [state.known[-1], digest(text)]
+            self._out += (Save(), File(state.cycle + 1, "request", text))
             self._end(
                 "completed",
                 say("The goal is met, and the check passes.")
@@ -219,9 +285,10 @@ class Machine:
             )
         else:
             repeats = repetition.note_cycle(state, self._goal, request["PREVIOUS OUTCOME"]) and self._settings.drift
-            self._take(file.text, file.cycle)
-            self._out += (Save(), file)
+            self._take(text, state.cycle + 1)
+            state.unwritten = True
             if repeats:
+                self._write_request()
                 self._paused, self._reason = (
                     True,
                     say("The loop repeats itself with no progress. Correct it, and resume."),
@@ -233,46 +300,75 @@ class Machine:
     def _take(self, request: str, cycle: int) -> None:
         state, self._goal = self.state, markdown.parse(request)["NEXT GOAL"]
         state.request, state.cycle, state.phase, state.calls, state.verified = request, cycle, "Planning", [], None
-        state.plan = state.report = state.verification = state.cause = ""
+        state.plan = state.report = state.verification = state.cause = state.refusal = state.base = state.tree = ""
+        state.recalled, state.turns = False, state.turns + 1
         self._calls = self._recoveries = 0
 
     def _recover(self, cause: Cause, detail: str, now: float, refused: str = "") -> None:
         state = self.state
         self._cut_off()
-        state.cause, state.phase = detail, "Planning"
+        if cause == "template":
+            state.refusal = detail
+        elif state.phase in ("Executing", "Watching"):
+            state.cause, state.phase = detail, "Planning"
         if self._recoveries >= self._settings.recoveries:
             self._exhausted = cause in ("limit", "template", "stuck")
-            self._end(
-                "failed",
-                say("Gave up after {count} recoveries in one cycle. {reason}", count=self._recoveries, reason=detail),
+            self._give_up(
+                say("Gave up after {count} recoveries in one cycle. {reason}", count=self._recoveries, reason=detail)
             )
         else:
             self._recoveries, self._recovering = self._recoveries + 1, (cause, detail, now)
             state.recoveries += 1
             self._out.append(Note(say("Recovering: {reason}", reason=detail), "warning"))
-            self._enter("Planning")
+            self._enter(state.phase)
         self._out.append(File(state.cycle, "error", tasks.error_file(state, cause, detail, refused)))
 
-    def _enter(self, phase: Phase, follow_up: str = "") -> None:
+    def _give_up(self, reason: Phrase) -> None:
+        """The work may be on disk all the same."""
         state, settings = self.state, self._settings
+        if settings.verify and state.plan and state.verified is None and not (self._giving_up or settings.follow):
+            self._giving_up = reason
+            self._enter("Verifying")
+        else:
+            self._end("failed", say("{reason} The check passes.", reason=str(reason)) if state.verified else reason)
+
+    def _enter(self, phase: Phase, *, again: bool = False) -> None:
+        state, settings, self._wait = self.state, self._settings, None
         state.phase = phase = "Reflecting" if phase == "Verifying" and not settings.verify else phase
         if not self._within_budget():
             return
-        self._turn, self._heard = self._turn + 1, len(state.corrections)
+        self._turn, state.turns = self._turn + 1, state.turns + (not again)
+        if phase == "Planning" and settings.memory and not (state.recalled or state.plan or settings.follow):
+            self._out += (Save(), Order("recall", self._turn, tasks.for_memory(state)))
+            return
+        self._write_request()
         match phase:
-            case "Planning":  # Asking changes nothing, so it need not wait for the disk.
-                self._out += (Order("ask", self._turn, tasks.for_planner(state, settings), tasks.PLANNER), Save())
+            case "Planning":
+                self._ask("planner", tasks.for_planner(state, settings), tasks.PLANNER, again=again)
             case "Executing":
                 state.report, state.verified, state.verification = "", None, ""
                 task = tasks.for_executor(state, settings, self._folder)
-                self._out += (Save(), Order("execute", self._turn, task, follow_up=follow_up))
+                self._out += (Save(), self._order("execute", "executor", task, again=again))
             case "Verifying":
                 self._out += (Save(), Order("verify", self._turn, settings.verify))
             case "Reflecting":
-                self._out += (Order("ask", self._turn, tasks.for_reflector(state), tasks.REFLECTOR), Save())
+                self._ask("reflector", tasks.for_reflector(state), tasks.REFLECTOR, again=again)
             case "Watching":
                 self._out.append(Save())
         self._out.append(Note(say("Cycle {cycle}: {state}", cycle=state.cycle, state=phase)))
+
+    def _ask(self, role: Role, text: str, system: str, *, again: bool) -> None:
+        """Asking a model changes nothing, so it need not wait for the disk."""
+        order = replace(self._order("ask", role, text, again=again), system=system, follow_up="")
+        self._out += (Save(), order) if role in self._settings.jobs else (order, Save())
+
+    def _order(self, do: Literal["ask", "execute"], role: Role, text: str, *, again: bool) -> Order:
+        state = self.state
+        if not (again and role in self._settings.jobs):  # A target may have had its text already.
+            self._heard = len(state.corrections)
+        name, conversation = f"{state.id}-{state.turns}", f"{state.id}-{state.cycle}-{self._conversations}"
+        left = self._settings.tool_calls - self._calls
+        return Order(do, self._turn, text, "", self._follow_up, role, name, conversation, state.base, left)
 
     def _within_budget(self) -> bool:
         state, settings = self.state, self._settings
@@ -291,7 +387,7 @@ class Machine:
         return True
 
     def _interrupt(self) -> None:
-        self._turn += 1
+        self._turn, self._wait = self._turn + 1, None
         self._out.append(Order("interrupt", self._turn))
         self._cut_off()
 
@@ -306,5 +402,6 @@ class Machine:
 
     def _end(self, outcome: Outcome, reason: Phrase | None) -> None:
         self._interrupt()
+        self._write_request()
         self.outcome, self._reason, self._paused, self.state.clean = outcome, reason, False, True
         self._out += (Save(), Note(reason or say("Stopped by the user."), "error" if outcome == "failed" else "info"))

@@ -82,6 +82,17 @@ def parse(text: str, *, reply: bool = False) -> Template:
     return Template(cycle, of("context"), of("questions"), numbered("response"), of("response"), tuple(others))
 
 
+def parse_plan(text: str, cycle: int) -> Template:
+    """A planner's reply. It may lack the heading, or the heading its number."""
+    if (found := parse(text, reply=True)).answers is not None:
+        return found
+    lines = text[:MAX_CHARS].rpartition("</think>")[2].split("\n")
+    first = next((at for at, line in enumerate(lines) if (item := _item(line)) and labels.response_name(item[3])), None)
+    if first is None:
+        return found
+    return parse("\n".join((*lines[:first], f"#### PLANNER RESPONSE FOR CYCLE {cycle}", *lines[first:])), reply=True)
+
+
 def render(template: Template) -> str:
     cycle = template.number or template.answers or 1
     parts = [f"## Template A{cycle} — Plan-and-Execute Cycle\n"]

@@ -10,6 +10,7 @@ from engine.protocol.base import BusMessage, Outcome
 Kind = Literal["request", "response", "error"]
 Phase = Literal["Planning", "Executing", "Verifying", "Reflecting", "Watching"]
 Cause = Literal["limit", "template", "stuck", "dead", "error", "killed"]
+Role = Literal["planner", "executor", "reflector"]
 MAX_CORRECTION_CHARS = 20_000
 
 
@@ -39,6 +40,19 @@ class LoopStatus(BusMessage, frozen=True, tag="loop_status"):
     """The last cycles, while it is paused for repeating itself."""
     exhausted: bool = False
     """It failed by its own efforts running out, and not because something broke."""
+    waits_for: str | None = None
+    """It is paused by a model or a target, and not by a person or itself. As `paused_by` in a queue's JSON."""
+    resumes_at: float | None = None
+    """When it goes on by itself, in Unix time."""
+
+    @property
+    def cause(self) -> str:
+        """What JSON calls `paused_by`."""
+        return self.waits_for or ("rule" if self.reason else "user")
+
+    @property
+    def awaits_resume(self) -> bool:
+        return self.paused and not self.waits_for
 
     @property
     def state(self) -> str:
@@ -77,7 +91,7 @@ class Call(Struct, frozen=True):
 
 
 class WorkerEvent(BusMessage, frozen=True):
-    """From OpenHands, with every key struck out."""
+    """From whatever does a turn, with every key struck out."""
 
     turn: int
 
@@ -103,6 +117,8 @@ class CallObserved(WorkerEvent, frozen=True, tag="observed"):
 
 class Replied(WorkerEvent, frozen=True, tag="replied"):
     text: str
+    cut: bool = False
+    """It ends at the model's limit of tokens, or only a part of it could be read."""
 
 
 class Verified(WorkerEvent, frozen=True, tag="verified"):
@@ -111,5 +127,37 @@ class Verified(WorkerEvent, frozen=True, tag="verified"):
 
 
 class WorkerFailed(WorkerEvent, frozen=True, tag="faltered"):
-    cause: Cause
+    cause: Cause | Literal["lasting", "stopped"]
+    """No other try would help with what is `lasting`, such as a wrong key. A person has `stopped` a target's queue."""
     detail: str
+
+
+class ModelUnavailable(WorkerEvent, frozen=True, tag="unavailable"):
+    """The same turn may succeed later."""
+
+    cause: Literal["limit", "error"]
+    detail: str
+    at: float
+    """In Unix time."""
+    retry_after_s: float | None = None
+
+
+class TargetHeld(WorkerEvent, frozen=True, tag="target_held"):
+    """The queue that delivers this turn has paused. With no reason, it has gone on."""
+
+    reason: Phrase | None = None
+    cause: str = "user"
+    resumes_at: float | None = None
+
+
+class Snapshotted(WorkerEvent, frozen=True, tag="snapshotted"):
+    """The project's files, as a git tree."""
+
+    tree: str
+
+
+class Recalled(WorkerEvent, frozen=True, tag="recalled"):
+    """Past cycles that bear on the goal, as a list in Markdown."""
+
+    text: str
+    warning: str = ""

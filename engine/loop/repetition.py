@@ -18,6 +18,8 @@ _NOISE = re.compile(r"\d+\.\d+ ?m?s\b|\d\d:\d\d:\d\d\S*|0x[0-9a-f]+|\bpid \d+|/t
 def note_cycle(state: Checkpoint, goal: str, outcome: str) -> bool:
     """Call at the end of a cycle. Returns whether the loop is repeating itself."""
     marks = {_mark(each.tool, each.summary, each.result or "") for each in state.calls} | {_mark(state.verification)}
+    if not state.calls:  # The user's own agent shows its work only in the files.
+        marks.add(_mark(state.tree or state.report))
     stand = _mark(goal.casefold(), state.verification) if state.verified is False else ""
     stuck = bool(stand) and state.stands[-2:] == [stand, stand]
     state.stale = state.stale + 1 if stuck or marks <= set(state.marks) else 0

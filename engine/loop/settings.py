@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from engine.files import validation
 from engine.files.text import read_text
+from engine.loop.messages import Role
 from engine.phrase import BadInput, say
 
 VERSION = 1
@@ -38,6 +39,24 @@ class Settings(Struct, frozen=True):
     limit_texts: tuple[Annotated[str, Meta(min_length=4)], ...] = ()
     llm: dict[str, Any] = {}
     """Given as they are to OpenHands' LLM."""
+    planner: str = ""
+    executor: str = ""
+    reflector: str = ""
+    """For each of the three, a job file whose target plays it in the model's place."""
+    memory: bool = True
+    memory_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+    @property
+    def jobs(self) -> dict[Role, str]:
+        """With no model, the executor's target plays every role that has none of its own."""
+        spare = "" if self.model or self.planner_model else self.executor
+        named: dict[Role, str] = {"executor": self.executor, "planner": self.planner or spare}
+        named["reflector"] = self.reflector or self.planner or spare
+        return {role: job for role, job in named.items() if job}
+
+    @property
+    def needs_model(self) -> bool:
+        return len(self.jobs) < 3 and not (self.follow and "planner" in self.jobs)
 
 
 def load(path: Path | None, defaults: Mapping[str, object], given: Mapping[str, object]) -> Settings:

@@ -6,16 +6,16 @@ from engine.loop import labels, markdown
 from engine.loop.checkpoint import Checkpoint
 from engine.loop.messages import Call
 from engine.loop.settings import Settings
-from engine.loop.template import Field, Template
+from engine.loop.template import Field, Template, is_nothing
 
 PLANNER = (
     "You are the planner of a coding loop. An executor with a terminal and a file editor will carry out your plan in "
-    "the repository. You cannot see the repository, so where facts are missing, plan to find them first. "
-    "Reply with the response section of Template A and nothing else."
+    "the repository. Look at the files that matter first, and change none. "
+    "Then reply with the response section of Template A and nothing else."
 )
 REFLECTOR = (
     "You are the reflector of a coding loop. Judge from the evidence what this cycle achieved, and write the request "
-    "for the next. Do not take the executor's word over the output of its commands. "
+    "for the next. Do not take the executor's word over the diff and the output of commands. Change no file. "
     "Reply with Template A and nothing else."
 )
 CUT_OFF = "CUT OFF: it may have run in part, in full or not at all. Check before repeating it."
@@ -25,26 +25,35 @@ _ITEMS = ("why this way", "at most 8 small numbered steps", "or None", "or None"
 def for_planner(state: Checkpoint, settings: Settings) -> str:
     blanks = tuple(Field(name, name, f"⟦{hint}⟧") for name, hint in zip(labels.RESPONSE, _ITEMS, strict=True))
     form = markdown.render(Template(answers=state.cycle, response=blanks)).partition("\n---\n")[2]
+    advice = "\nPlan what is left. Do not repeat what is done." * bool(state.calls or state.report)
+    limit = f"It has {settings.tool_calls} tool calls for this plan. The rest can wait."
     return _joined(
         state,
         ("The request", state.request),
-        ("Why you are asked again", state.cause and f"{state.cause}\nPlan what is left. Do not repeat what is done."),
+        ("Why you are asked again", state.cause and state.cause + advice),
         ("The last plan", state.plan),
         *_progress(state),
-        ("The executor's limit", f"It has {settings.tool_calls} tool calls for this plan. The rest can wait."),
+        ("The executor's limit", "" if "executor" in settings.jobs else limit),
+        ("What was wrong with your last reply", state.refusal),
         ("Your reply, with each ⟦ ⟧ replaced", form),
     )
 
 
 def for_executor(state: Checkpoint, settings: Settings, folder: str) -> str:
+    limit = f"You have {settings.tool_calls} tool calls, so finish before they run out. "
     rules = (
         f"You are the executor of a coding loop, in {folder}. Carry out the plan. Nobody is there to answer questions. "
-        f"You have {settings.tool_calls} tool calls, so finish before they run out, with a report of what you did, "
-        "what you saw and what is left. Leave .scratchpad_logs alone."
+        f"{'' if 'executor' in settings.jobs else limit}End with a report of what you did, what you saw and what is "
+        "left. Leave .scratchpad_logs alone."
     )
     check = settings.verify and f"The goal is met only when this passes: {settings.verify}"
     sections = (("The request", state.request), ("The plan", state.plan), *_progress(state), ("The check", check))
     return _joined(state, ("Your part", rules), *sections)
+
+
+def after_replan(state: Checkpoint, settings: Settings) -> str:
+    rules = f"{state.cause}\nThe planner has written a new plan. You have {settings.tool_calls} more tool calls for it."
+    return _joined(state, ("Why you were stopped", rules), ("The new plan", state.plan))
 
 
 def after_pause(state: Checkpoint, corrections: list[str]) -> str:
@@ -68,11 +77,31 @@ def for_reflector(state: Checkpoint) -> str:
         ("The plan", state.plan),
         ("What went wrong earlier in this cycle", state.cause),
         *_progress(state),
+        ("What was wrong with your last reply", state.refusal),
         (
             "Your reply, with each ⟦ ⟧ replaced",
             markdown.render(Template().with_fields(hints).as_request(state.cycle + 1)),
         ),
     )
+
+
+def refusal_of(role: str, text: str, faults: list[str], *, cut: bool) -> str:
+    if cut:
+        return f"The {role}'s reply was cut off, as at the token limit. Think less, and keep each field to a few lines."
+    if not text.rpartition("</think>")[2].strip():
+        return f"The {role}'s reply was empty. Write the filled-in form as the text of the reply itself."
+    return f"The {role}'s reply was refused. {' '.join(faults)}"
+
+
+def with_recalled(state: Checkpoint, recalled: str) -> str:
+    request = markdown.parse(state.request).with_fields({"RELATED PAST CYCLES": recalled})
+    return markdown.render(request) if recalled else state.request
+
+
+def for_memory(state: Checkpoint) -> str:
+    request = markdown.parse(state.request)
+    blockers = request["CURRENT BLOCKERS"]
+    return f"{request['NEXT GOAL']}\n{'' if is_nothing(blockers) else blockers}".strip()
 
 
 def response_file(state: Checkpoint, reply: Template) -> str:
@@ -89,6 +118,7 @@ def next_request(state: Checkpoint, reply: Template, unheard: list[str]) -> Temp
     stale = ("PREVIOUS GOAL", "PREVIOUS OUTCOME", "CURRENT BLOCKERS", "NEXT GOAL", "STATUS", "")
     given = {each.name: each for each in reply.context if reply[each.name]}
     fields = {each.name: each for each in last.context if each.name not in stale} | given
+    fields.pop("RELATED PAST CYCLES", None)
     others = {each.name: each for each in (*last.others, *reply.others)}
     request = Template(
         context=tuple(fields.values()), questions=() if reply.done else reply.questions, others=tuple(others.values())

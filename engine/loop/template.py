@@ -66,12 +66,17 @@ def is_blank(value: str) -> bool:
     return not re.search(r"\w", _PLACEHOLDER.sub("", value) if "⟦" in value or "```" in value else value)
 
 
+def is_nothing(value: str) -> bool:
+    """As "None" is."""
+    return bool(_NO_GOAL.fullmatch(value))
+
+
 def faults_of_request(template: Template) -> list[str]:
     if not template.context:
         return ["It is not Template A: it has no [LABEL] fields."]
     names = [each.name for each in template.context]
     faults = [f"{name} is given twice." for name in labels.CONTEXT if names.count(name) > 1]
-    return faults + ["It has no NEXT GOAL."] * bool(_NO_GOAL.fullmatch(template["NEXT GOAL"]) and not template.done)
+    return faults + ["It has no NEXT GOAL."] * (is_nothing(template["NEXT GOAL"]) and not template.done)
 
 
 def faults_of_response(template: Template, cycle: int | None) -> list[str]:

@@ -172,4 +172,8 @@ ROUTES: dict[type[BusMessage], Route] = {
     loop.Replied: _route("agent", "agent"),
     loop.Verified: _route("agent", "agent"),
     loop.WorkerFailed: _route("agent", "agent"),
+    loop.ModelUnavailable: _route("agent", "agent"),
+    loop.TargetHeld: _route("agent", "agent"),
+    loop.Snapshotted: _route("agent", "agent"),
+    loop.Recalled: _route("agent", "agent"),
 }

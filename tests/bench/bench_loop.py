@@ -20,6 +20,7 @@ QUOTES = (
 
 
 def finished(project, *options):
+    (project / ".scratchpad_logs/loop.toml").write_text("memory = false\ndrift = false")
     product = Product("loop", project, "--no-panel", "--json", "--cycles", 1000, "--recoveries", 1000, *options)
     try:
         assert product.exit_code(3500) == 0, product.errors[-2000:]
@@ -28,9 +29,9 @@ def finished(project, *options):
     return product
 
 
-def test_recoveries(model, project):
+def test_recoveries(model, project, size):
     """Timed at the model, from its offending reply to the planner's request. For `stuck` that includes a command."""
-    kinds = ["limit", "long", "template", "stuck"] * 50
+    kinds = ["limit", "long", "template", "stuck"] * size(10, 50)
     random.Random(1).shuffle(kinds)
 
     def kind():

@@ -13,23 +13,17 @@ import pytest
 from ipc.discovery import live_runs
 from tests.support import screen
 from tests.support.agent import EXAMPLES, page, received
-from tests.support.dev_loop import VERIFY, causes, git, logs, mend
-from tests.support.model import KEY, plan, shell
+from tests.support.dev_loop import PATIENCE_S, VERIFY, causes, git, logs, mend
+from tests.support.model import KEY, Refusal, plan, shell
 from tests.support.product import command, status
 from tests.support.programs import installed
 from tests.support.vscode import listening
-from tests.support.waiting import LIMIT_S, eventually
+from tests.support.waiting import eventually
 from tools.child_program import running
 
 pytestmark = pytest.mark.timeout(400)
-PATIENCE_S = 4 * LIMIT_S
 SERVER_KEY = "server-key-0123"
 SLOW = "(setsid sleep 700 & echo $$ $! > began); sleep 600; touch went_on"
-
-
-@pytest.fixture
-def headless(monkeypatch):
-    monkeypatch.delenv("DISPLAY")
 
 
 def began(project):
@@ -62,7 +56,7 @@ def test_a_failing_test_is_mended_through_every_recovery_and_a_kill(model, proje
         return plan(asked.cycle, f"1. Attempt {len(model.of('planner'))}")
 
     def executor(asked):
-        attempt = int(re.search(r"Attempt (\d+)", asked.text)[1])
+        attempt = int(re.findall(r"Attempt (\d+)", asked.text)[-1])
         view = ("file_editor", {"command": "view", "path": str(project / "sums.py"), "view_range": [1, 2]})
         return {
             2: [view, *shell(f"echo {asked.step} >> calls; env")] if asked.step < 12 else shell("touch 25", "touch 26"),
@@ -92,6 +86,9 @@ def test_a_failing_test_is_mended_through_every_recovery_and_a_kill(model, proje
 
     asked = [each.text for each in model.of("planner")]
     assert "It has no PLAN" in asked[1] and "24 of its 25 tool calls" in asked[2] and "echo 11 >> calls" in asked[2]
+    replanned = next(each for each in model.of("executor") if "Attempt 3" in each.text)
+    assert "return a - b" in replanned.text and "[Tool calls left: 1.]" in replanned.text, "the conversation is kept"
+    assert "test_sums.py\n" in asked[0] and "+    return a + b" in model.of("reflector")[-1].text
     assert "add is wrong" in asked[3] and "CUT OFF" in asked[4]
     assert [len(logs(project, kind)) for kind in ("request", "response", "error")] == [3, 6, 5]
     assert all(command("loop", "check", path).returncode == 0 for path in sorted(project.glob(".s*/*.md"))[-4:])
@@ -146,7 +143,7 @@ def test_the_panel_pauses_it_at_once_and_takes_a_correction(model, project, star
 
 
 def test_a_bad_key_fails_at_once_and_cost_is_a_budget(model, project, start, headless):
-    model.planner = lambda asked: 401
+    model.planner = lambda asked: Refusal(401)
     product = start("loop", project, "--json")
     assert product.exit_code(PATIENCE_S) == 1 and "Incorrect API key provided: [hidden]" in product.events[-1]["reason"]
     (project / ".scratchpad_logs/loop.toml").write_text(
@@ -217,7 +214,7 @@ def test_an_agent_server_can_be_the_workspace(model, project, start, headless, t
             thinking.set()
             go_on.wait(PATIENCE_S)
             return shell("touch unwanted")
-        return mend(there) if asked.step == 0 else "Mended."
+        return "Mended." if "a + b" in (there / "sums.py").read_text() else mend(there)
 
     model.executor = executor
     with (tmp_path / "server.log").open("wb") as output, running(program, env=env, cwd=tmp_path, output=output):
@@ -229,6 +226,7 @@ def test_an_agent_server_can_be_the_workspace(model, project, start, headless, t
         go_on.set()
         assert product.exit_code(PATIENCE_S) == 0 and causes(product) == ["limit"]
     assert git(there, "status", "-s").split() == ["M", "sums.py", "??", "a0", "??", "b0"]
+    assert "+    return a + b" in model.of("reflector")[0].text
     assert not git(project, "diff") and "no sandbox" not in product.errors and "check passes" in product.errors
 
 
@@ -248,33 +246,3 @@ def test_a_shell_that_is_slow_to_start_loses_no_output(model, project, start, he
     model.executor = lambda asked: "Done." if asked.step else shell("sleep 1; echo $((6 * 7007))")
     product = start("loop", project, "--cycles", 1, env=os.environ | {"HOME": str(tmp_path)})
     assert product.exit_code(PATIENCE_S) == 0 and "42042" in json.dumps(model.of("executor")[1].body)
-
-
-def test_bench_writes_predictions_that_apply(model, project, start, headless, tmp_path):
-    base = git(project, "rev-parse", "HEAD").strip()
-    git(project, "commit", "-qm", "The fix, which must stay unseen", "--allow-empty")
-    instance = {"repo": "us/sums", "base_commit": base, "problem_statement": "add subtracts", "patch": "SECRET"}
-    lines = [instance | {"instance_id": "us__sums-1"}, instance | {"instance_id": "us__lost-2", "repo": "us/lost"}]
-    (tmp_path / "set.jsonl").write_text("\r\n\r\n".join(map(json.dumps, lines)), encoding="utf-8-sig")
-    model.executor = lambda asked: (
-        "Done." if asked.step else shell("git log --all --oneline; sed -i 's/-/+/' sums.py; echo 新 > NEWS")
-    )
-    arguments = ["loop", "bench", tmp_path / "set.jsonl", "--repos", tmp_path, "-o", tmp_path / "predictions.jsonl"]
-    product = start(*arguments, "--cycles", 1)
-    assert product.exit_code(PATIENCE_S) == 1 and "no clone of us/lost" in product.errors
-    (prediction,) = map(json.loads, (tmp_path / "predictions.jsonl").read_text().splitlines())
-    assert list(prediction.items())[:2] == [
-        ("instance_id", "us__sums-1"),
-        ("model_name_or_path", "holdcue-openai-scripted"),
-    ]
-    subprocess.run(["git", "apply"], input=prediction["model_patch"].encode(), cwd=project, check=True)
-    assert subprocess.run(VERIFY.split(), cwd=project).returncode == 0 and (project / "NEWS").read_text() == "新\n"
-    seen = "".join(each.text for each in model.asked)
-    assert (
-        "Begin" in seen
-        and "unseen" not in seen
-        and "SECRET" not in seen
-        and "scratchpad" not in prediction["model_patch"]
-    )
-    count = len(model.asked)
-    assert command(*arguments, "--only", "us__sums-1").returncode == 0 and len(model.asked) == count

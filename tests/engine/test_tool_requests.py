@@ -2,8 +2,10 @@
 
 import pytest
 
-from engine.geometry import Point, Rect
+from engine.geometry import Point, Rect, Window
+from engine.locating.fields import field_beside
 from engine.locating.matching import Match, affirms, in_its_label
+from engine.locating.references import references
 from engine.toolkit import stroke_plan
 from engine.toolkit.parsing import parse
 from engine.toolkit.requests import OperateRequest, ScreenshotRequest
@@ -88,6 +90,8 @@ def test_keys_by_any_of_their_names(action, keys, strokes):
         ("saved", "Status: not saved", False, False),
         ("saved", "It couldn't be saved", False, False),
         ("保存", "未保存", False, False),
+        ("保存", "文件未被保存", False, False),
+        ("saved", "File was not successfully saved", False, False),
         ("saved", "Status: saved", True, False),
         ("saved", "Saved.", True, True),
         ("not saved", "Not saved", True, True),
@@ -101,3 +105,21 @@ def test_a_denial_proves_nothing(wanted, label, shown, exactly):
 def test_words_that_were_read_apart_are_one_label_and_a_far_one_is_not():
     lines = [Match(text, Rect(x, 0, 40, 20)) for text, x in (("not", 0), ("saved", 43), ("Help", 100))]
     assert in_its_label(lines[1], lines).text == "not saved"
+
+
+def test_a_caption_does_not_lead_past_another():
+    caption = Rect(25, 412, 110, 24)
+    assert field_beside(caption, [Rect(28, 471, 470, 32)]) is None
+    assert field_beside(caption, [below := Rect(28, 442, 470, 32)]) == below
+
+
+def test_a_twin_loses_its_reference_when_its_row_changes():
+    window = Window(1, 2, "App", "List", Rect(0, 0, 400, 300), Rect(0, 0, 400, 300))
+
+    def of_first_button(*names):
+        rows = [
+            (("Delete", Rect(90, 30 * at, 50, 20)), (name, Rect(0, 30 * at, 50, 20))) for at, name in enumerate(names)
+        ]
+        return references(window, [each for row in rows for each in row], from_ocr=False)[0]
+
+    assert of_first_button("Anna", "Bert") == of_first_button("Anna", "Cleo") != of_first_button("Bert", "Cleo")

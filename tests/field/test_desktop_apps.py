@@ -103,6 +103,17 @@ def test_a_caption_leads_to_its_field_with_or_without_a_tree(open_window, tree):
         agent.does("wait", text=text, exact=True, window="Find and Replace")
 
 
+def test_a_field_in_a_tab_is_found_and_a_failed_batch_lets_go_of_its_keys(open_window):
+    agent = open_window("Mousepad", "mousepad", "--disable-server")
+    operate(agent, "hotkey", keyboard={"keys": "ctrl+n"}, window="Mousepad")
+    agent.does("wait", text="Untitled 2", window="Mousepad")
+    shift = {"keyboard": {"keys": "shift"}}
+    steps = [{"action": "key_down", **shift}, {"tool": "wait", "text": "Never", "timeout_ms": 1}]
+    assert agent.call("batch", steps=[*steps, {"action": "key_up", **shift}])["failed_step"] == 2
+    operate(agent, "type", text="fern1", window="Mousepad")
+    eventually(lambda: "fern1" in [each.get("value") for each in agent.does("read")["elements"]])
+
+
 def test_a_menu_is_meant_before_what_it_covers_and_an_icon_is_found_by_its_picture(open_window, tmp_path):
     agent = open_window("FeatherPad", "featherpad", "--standalone")
     new = named(agent, "New", window="FeatherPad")

@@ -7,7 +7,9 @@ import pytest
 from tests.support.model import KEY, Model
 from tests.support.product import command
 from tests.support.programs import TOOLS, installed
+from tests.support.waiting import LIMIT_S
 
+PATIENCE_S = 4 * LIMIT_S
 BROKEN = "def add(a, b):\n    return a - b\n"
 VERIFY = "python3 -B test_sums.py"
 
@@ -45,6 +47,11 @@ def project(tmp_path):
     git(folder, "commit", "-qm", "Begin")
     assert command("loop", "init", "Make test_sums.py pass 让测试通过", folder).returncode == 0
     return folder
+
+
+@pytest.fixture
+def headless(monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
 
 
 def logs(project, kind):

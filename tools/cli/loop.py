@@ -52,6 +52,13 @@ def run_loop(
     follow: Annotated[
         Path | None, typer.Option(metavar="LOG", help="Only replan for another agent, at its limit.")
     ] = None,
+    executor: Annotated[
+        Path | None, typer.Option(metavar="JOB", help="Send each plan to this job's target: your own agent.")
+    ] = None,
+    planner: Annotated[
+        Path | None, typer.Option(metavar="JOB", help="Have this job's target plan and reflect.")
+    ] = None,
+    reflector: Annotated[Path | None, typer.Option(metavar="JOB", help="Have this job's target reflect.")] = None,
     no_panel: NoPanel = False,
     json: Json = False,
     desktop: Desktop = None,
@@ -62,7 +69,8 @@ def run_loop(
 
     given = _given(context, *_SHARED, "server", "server_folder")
     given |= {"desktop_tools": True} if desktop_tools else {}
-    given |= {"follow": str(follow.absolute())} if follow else {}
+    files = {"follow": follow, "executor": executor, "planner": planner, "reflector": reflector}
+    given |= {key: str(file.absolute()) for key, file in files.items() if file}
     raise typer.Exit(run.run_loop(folder, given, hotkey, panel=not (no_panel or desktop), json=json))
 
 
@@ -91,6 +99,18 @@ def check(
 
 
 @app.command()
+def recall(
+    query: Annotated[str, typer.Argument(metavar="TEXT", help="A goal or a fault, in any words.")],
+    folder: Folder = Path(),
+    json: Json = False,
+) -> None:
+    """Show the project's past cycles that bear on a text, as the planner would be given them."""
+    from tools.loop import authoring
+
+    authoring.recall(query, folder, json)
+
+
+@app.command()
 def bench(
     context: typer.Context,
     instances: Annotated[
@@ -103,6 +123,12 @@ def bench(
         Path | None, typer.Option(metavar="DIR", help="Clones named OWNER__NAME, in place of GitHub.")
     ] = None,
     only: Annotated[list[str] | None, typer.Option(metavar="ID", help="Run this instance. It may be repeated.")] = None,
+    docker: Annotated[
+        bool, typer.Option("--docker", help="Work in each instance's own image, which has its dependencies.")
+    ] = False,
+    image: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Other images than SWE-bench's, with {id} for the instance.")
+    ] = None,
     model: Model = None,
     base_url: BaseUrl = None,
     verify: Verify = None,
@@ -118,7 +144,8 @@ def bench(
     given = _given(context, *_SHARED)
     name = run.settings_for(None, given).model
     options = [f"--{key.replace('_', '-')}={value}" for key, value in given.items()]
-    raise typer.Exit(bench.bench(instances, output, repos, only or (), name, options))
+    source = bench.Source(repos, image or (bench.OFFICIAL_IMAGE if docker else None))
+    raise typer.Exit(bench.bench(instances, output, source, only or (), name, options))
 
 
 def _given(context: typer.Context, *keys: str) -> dict[str, object]:

@@ -71,7 +71,7 @@ class Asserter:
             yield Check("windowTitleContains", text, held, gone or f"The title is {titles}.")
         for kind, text in _texts(proof.assertion).items():
             showing = [each for each in windows if each.showing]
-            is_there, seen = self._look_for(text, showing, exact=kind == "ocrTextExact")
+            is_there, seen = self._look_for(text, showing, kind)
             if kind != "ocrTextAbsent":
                 yield Check(kind, text, is_there, gone or seen)
             elif not showing or any(is_covered(each, self._client.windows()) for each in showing):
@@ -79,12 +79,15 @@ class Asserter:
             else:
                 yield Check(kind, text, not is_there, seen)
 
-    def _look_for(self, text: str, windows: list[Window], *, exact: bool) -> tuple[bool, str]:
+    def _look_for(self, text: str, windows: list[Window], kind: str) -> tuple[bool, str]:
         seen = "It is not on the screen."
         for window in windows:
             reading = read_window(self._client, window, [text], lines=True)
             found = [in_its_label(each, reading.lines) for each in reading.found[0]]
-            if match := next((each for each in found if affirms(text, each, exact=exact)), None):
+            counting = (
+                each for each in found if kind == "ocrTextAbsent" or affirms(text, each, exact=kind == "ocrTextExact")
+            )
+            if match := next(counting, None):
                 return True, f"It reads {quoted(match.text, 200)}."
             if nearest := [*(each.text for each in found), *reading.nearest]:
                 seen = f"The nearest text is {quoted(nearest[0], 200)}."

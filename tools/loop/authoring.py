@@ -1,16 +1,21 @@
-"""`holdcue loop init` and `holdcue loop check`."""
+"""`holdcue loop init`, `check` and `recall`."""
 
 import contextlib
+import dataclasses
 import json
+import os
 from pathlib import Path
 
 from actors.agent import log_store
+from actors.agent.redaction import Redactor
 from engine.loop import markdown
+from engine.loop import settings as loop_settings
 from engine.loop.messages import Kind
+from engine.loop.past_cycles import listed
 from engine.loop.template import Field, Template, faults_of_request, faults_of_response, is_blank
 from engine.phrase import BadInput, say
 from tools.exit_codes import Exit, tell
-from ui.text_format import first_line
+from ui.text_format import first_line, printable
 
 
 def init(goal: str, project: Path) -> Path:
@@ -26,6 +31,23 @@ def init(goal: str, project: Path) -> Path:
         cycle = (last := logs.newest_request()[1]).cycle + (not last.done)
     fields = {"PROJECT": project.resolve().name, "CURRENT BLOCKERS": "None", "NEXT GOAL": goal.strip()}
     return logs.add("request", markdown.render(Template().with_fields(fields).as_request(cycle)))
+
+
+def recall(query: str, project: Path, as_json: bool) -> None:
+    from actors.agent.memory.main import history, index_of
+
+    if not (logs := log_store.LogStore(project)).path.is_dir():
+        raise BadInput(say("There is no such folder.")).about(logs.path)
+    settings = loop_settings.load(logs.settings, {}, {})
+    cycles = history(project, Redactor(os.environ, settings).pattern.pattern)
+    index, trouble = index_of(project, cycles, settings.memory_model)
+    if trouble:
+        tell(trouble)
+    found = index.search(query)
+    if as_json:
+        print(json.dumps({"cycles": [dataclasses.asdict(each) for each in found]}))
+    else:
+        print("\n".join(map(printable, listed(found).splitlines())) or "No past cycle bears on that.")
 
 
 def check(path: Path, cycle: int | None, as_json: bool) -> Exit:

@@ -44,7 +44,7 @@ def pause(bus: UiClient) -> None:
         bus.until(lambda _: bus.run_state.controls.holder == "automation")
         return
     if bus.run_state.looping:
-        _steer_loop(bus, Pause(), lambda loop: loop.paused)
+        _steer_loop(bus, Pause(), lambda loop: loop.awaits_resume)
         return
     if not bus.run_state.running:
         raise Problem(say("Nothing is running, so there is nothing to pause."))
@@ -59,7 +59,7 @@ def resume(bus: UiClient) -> None:
     if run_state.controls.holder != "automation":
         raise Problem(say("{who} has the controls. Pause or Stop takes them away.", who=run_state.controls.who))
     if run_state.looping:
-        _steer_loop(bus, Resume(), lambda loop: not loop.paused)
+        _steer_loop(bus, Resume(), lambda loop: not loop.awaits_resume)
         return
     if not (run_state.running or run_state.tools.stopped):
         raise Problem(say("Nothing is running, so there is nothing to resume."))
@@ -129,7 +129,11 @@ def _steer_loop(bus: UiClient, message: BusMessage, obeyed: Callable[[LoopStatus
         return not bus.run_state.looping or (bus.run_state.loop is not None and obeyed(bus.run_state.loop))
 
     bus.send(message)
-    if not settled():
+    if settled():  # So that it has arrived before we leave
+        with suppress(Problem):
+            bus.send(Ping())
+            bus.until(lambda message: isinstance(message, Pong))
+    else:
         bus.until(settled)
 
 

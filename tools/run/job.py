@@ -43,7 +43,7 @@ class RunOptions:
 
 def run_jobs(jobs: Sequence[tuple[Path, Job]], asked: RunOptions) -> Exit:
     """All are checked before the first starts."""
-    several, processes = len(jobs) > 1, _processes_for([job for _, job in jobs])
+    several, processes = len(jobs) > 1, processes_for([job for _, job in jobs])
     asked = replace(asked, panel=asked.panel and (processes is None or processes.has(Role.HOTKEY)))
     if asked.traces.copy:
         check_replaceable(asked.traces.copy)
@@ -78,7 +78,7 @@ def run_jobs(jobs: Sequence[tuple[Path, Job]], asked: RunOptions) -> Exit:
     )
 
 
-def _processes_for(jobs: Sequence[Job]) -> ProcessSet | None:
+def processes_for(jobs: Sequence[Job]) -> ProcessSet | None:
     """None if they need the display. Raises BadInput for a pane that cannot be had."""
     if not any(job.pane for job in jobs):
         return None
@@ -118,7 +118,7 @@ def _where_to_continue(jobs: Sequence[tuple[Path, Job]], asked: RunOptions) -> t
         if found is None:
             advice = say("No earlier run of it was found. Leave out --continue to start from the beginning.")
             raise BadInput(advice).about(file)
-        offer, ended = _unfinished(job, *found, file), found[0].stat().st_mtime
+        offer, ended = unfinished(job, *found, file), found[0].stat().st_mtime
         if offer.progress and not offer.progress.complete:
             return place, offer
         troubles.append(found[1].outcomes.troubles)
@@ -137,7 +137,7 @@ def _mention_earlier_run(origin: str) -> None:
         tell(f"note: Its last run stopped at message {first}. This one starts from 1; --continue would not.")
 
 
-def _unfinished(job: Job, path: Path, tracker: ProgressTracker, file: Path) -> Unfinished:
+def unfinished(job: Job, path: Path, tracker: ProgressTracker, file: Path) -> Unfinished:
     """Where the job's last run got to, under the job as its file now has it."""
     try:
         queue = tracker.queue_for(job.queue)

@@ -7,6 +7,7 @@ from actors import desktop
 from actors.process_table import ProcessSet
 from actors.supervisor.main import Supervisor
 from actors.supervisor.recorder import TraceOptions
+from engine.job.model import Job
 from engine.keys import parse_chord
 from engine.phrase import BadInput, Problem
 from ipc import discovery, logging
@@ -23,6 +24,7 @@ from ui.panel.options import PanelOptions
 Driver = Callable[[UiClient], None]
 """It runs in a thread, so that a full pipe cannot hold up the hub. holdcue quits when it returns or raises."""
 
+_NO_JOB = Job()
 _DRIVER_GOODBYE_S = 5.0
 _DRIVER_PING_S = 10.0
 """It shares the supervisor's process, so it need hardly ask whether that is there."""
@@ -37,8 +39,12 @@ def launch(
     for_tools: bool = False,
     starts: bool = False,
     processes: ProcessSet | None = None,
+    notified: Job | None = _NO_JOB,
 ) -> Exit:
-    """If the driver `starts` a run by itself, a Stop that comes first calls that off."""
+    """If the driver `starts` a run by itself, a Stop that comes first calls that off.
+
+    `notified` has the `notify` and `on_event` for a run with no job of its own. With None, nobody is told of anything.
+    """
     system = desktop.current()
     warning = system.prepare_process()
     hotkey = "+".join(parse_chord(hotkey))
@@ -49,9 +55,8 @@ def launch(
     raised: list[Exception] = []
     interrupted = threading.Event()
     with discovery.claim_display(processes.place) as connection_file:
-        supervisor = Supervisor(
-            processes, hotkey, connection_file, traces or TraceOptions(), Translator(system_language()).of
-        )
+        wording = Translator(system_language()).of
+        supervisor = Supervisor(processes, hotkey, connection_file, traces or TraceOptions(), wording, notified)
         if warning:
             logging.log(warning, "warning")
 

@@ -7,7 +7,7 @@ from engine.phrase import Problem, say
 from engine.queue.outcomes import counted, listed
 from ipc import pending_launches
 from ipc.bus.ui_client import UiClient
-from ipc.discovery import Connection, described, live_runs, runs_in_reach
+from ipc.discovery import Connection, described, live_runs, own_runs, runs_in_reach
 from ipc.json_fields import troubles_json
 from ipc.run_state import RunState
 from ipc.time_format import moment
@@ -46,7 +46,7 @@ def stop_all(json: bool) -> None:
 
 
 def status(json: bool, run: str | None) -> None:
-    if run is None and len(runs := runs_in_reach()) > 1:
+    if run is None and len(runs := own_runs()) > 1:
         _act_on_each(lambda _: None, json, runs)
     else:
         act(lambda _: None, json, run)
@@ -105,9 +105,10 @@ def _lines(run_state: RunState, where: str) -> Iterator[str]:
     yield from map(str, listed(troubles))
     if "reason" in now:
         yield printable(str(now["reason"]))
-    if run_state.status.resumes_at:
-        sooner = "`holdcue resume` tries now" if run_state.status.interruption else "`holdcue skip` ends the wait"
-        yield f"It goes on by itself at {moment(run_state.status.resumes_at)}. {sooner}."
+    if resumes_at := (run_state.loop or run_state.status).resumes_at:
+        is_held = run_state.loop or run_state.status.interruption
+        sooner = "`holdcue resume` tries now" if is_held else "`holdcue skip` ends the wait"
+        yield f"It goes on by itself at {moment(resumes_at)}. {sooner}."
     if run_state.tools.stopped and not (run_state.running or run_state.loop):
         yield _LATCHED
 

@@ -74,6 +74,7 @@ class Session:
             results.append(answer := self.call(client, tool, document))
             self.image = self.image if picture_in(answer) else latest
             if not answer["ok"]:
+                client.let_go()  # The step that would have done so is not reached.
                 return {"ok": False, "error": answer["error"], "failed_step": number, "results": results}
         return {"ok": True, "results": results}
 

@@ -130,6 +130,12 @@ class ToolClient:
                 self.bus.send(tools.ReleaseLease(self._id))
             self._epoch = None
 
+    def let_go(self) -> None:
+        """Of any key or button that is held down."""
+        if self._holding:
+            self._holding = False
+            self.bus.send(tools.ReleaseLease(self._id))
+
     def take_over(self, who: str) -> None:
         """From then on `operate` is a person's."""
         self.bus.send(TakeOver(self._id, who))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from engine.errors import Code, Failure
 from engine.geometry import Rect, Window
 from engine.locating import references
-from engine.locating.elements import WORKED, Element, Query, reachable
+from engine.locating.elements import WORKED, Element, Query, is_a, reachable
 from engine.locating.lines import in_rows
 from engine.locating.matching import Match
 from engine.phrase import say
@@ -26,7 +26,9 @@ def read(client: ToolClient, request: ReadRequest, space: Coordinates) -> dict[s
     window = _window(client, request.window, region)
     elements, complete = _elements(client, window) if window else ({}, True)
     elements = {ref: each for ref, each in elements.items() if not region or region.contains(_box(each).centre)}
-    by_ocr = not _gives_its_text(elements.values(), region or (window.content if window else None))
+    # A text box gives all its text or none, so for a region only a table will do.
+    whole = [each for each in elements.values() if not (region and each.control_type == "Edit")]
+    by_ocr = not _gives_its_text(whole, region or (window.content if window else None))
     by_ocr = by_ocr if request.ocr is None else request.ocr
     if not by_ocr:
         lines = {}
@@ -99,8 +101,14 @@ def _elements(client: ToolClient, window: Window) -> tuple[dict[str, Element], b
         raise
     placed = [each for each in found.elements if each.box and each.control_type in _LISTED]
     placed = [each for row in in_rows(placed, _box) for each in row]
-    things = [(f"{each.control_type} {each.automation_id} {each.name} {each.label}", _box(each)) for each in placed]
+    things = [(_identity(each), _box(each)) for each in placed]
     return dict(zip(references.references(window, things, from_ocr=False), placed, strict=True)), found.complete
+
+
+def _identity(element: Element) -> str:
+    """A field stays itself as it is typed in. A cell with other content is another row's."""
+    content = "" if is_a(element.control_type, "Field") else element.value
+    return f"{element.control_type} {element.automation_id} {element.name} {element.label} {content}"
 
 
 def _lines(client: ToolClient, window: Window) -> dict[str, Match]:
@@ -125,7 +133,7 @@ def _texts(elements: Iterable[Element]) -> list[tuple[str, Rect]]:
 
 
 def _described(ref: str, element: Element) -> dict[str, object]:
-    name, at = element.name or element.label, _box(element).centre
+    name, at = (element.name or element.label).strip(), _box(element).centre
     value = element.value if element.value != name and (element.value or element.control_type == "Edit") else None
     facts = {"ref": ref, "type": element.control_type, "name": name, "x": at.x, "y": at.y}
     optional = {

@@ -25,6 +25,8 @@ _CAN_BE_SAVED = re.compile(r"(?i)\.png$|(^|[\\/])[^.\\/~]+$")
 """A name with no ending gets one."""
 KEPT = 200
 """Of the screenshots that were given no name."""
+_LEAST_HANDLE = 0x10000
+"""Some callers name a monitor by its Windows handle. With only one monitor, it is clear which they mean."""
 
 
 def check(request: ScreenshotRequest) -> None:
@@ -70,6 +72,8 @@ def _region_of(request: ScreenshotRequest, client: ToolClient, space: Coordinate
     if request.mode == "desktop":
         return None
     id, count = 1 if request.monitor_id is None else request.monitor_id, len(client.monitors)
+    if count == 1 and id >= _LEAST_HANDLE:
+        id = 1
     if not 1 <= id <= count:
         raise Failure(
             Code.INVALID_REQUEST, say("There is no monitor {id}. They go from 1 to {count}.", id=id, count=count)

@@ -56,15 +56,40 @@ def resolve(
     elif aimed.candidates:
         matches = [given for each in aimed.candidates if (given := _given(each, aimed, space))]
         source, match = "candidates", one_of(matches, text, anchor, aimed.occurrence)
-    elif matches := _usable([each for each in fields if is_called(each, text)], text) or (
+    elif matches := _usable(_fields_called(client, text, fields, window), text) or (
         _buttons(client, text, window) if aimed.type == "button" else []
     ):
         source, match = "accessibility", one_of(matches, text, anchor, aimed.occurrence)
     else:
         source, match = "ocr", by_text(client, text, window, anchor, aimed.occurrence)
-        if for_text and (field := field_of(client, match.box, [each.box for each in fields if each.box])):
-            match = Match(match.text, field, match.confidence)
+        match = _to_type_in(client, match, fields) if for_text else match
     return Found(on_screen(match.box.centre, client.monitors), aimed.kind, source, match)
+
+
+def _fields_called(client: ToolClient, name: str, fields: list[Element], window: Window | None) -> list[Element]:
+    """By their own names, or else by a text of the tree that stands beside them."""
+    if (named := [each for each in fields if is_called(each, name)]) or not fields:
+        return named
+    captions, boxes = _elements(client, window, Query(name=name, control_type="Text"))[1], _boxes(fields)
+    beside = [field_beside(each, boxes) for each in _boxes(captions)]
+    return [each for each in fields if each.box in beside]
+
+
+def _to_type_in(client: ToolClient, match: Match, fields: list[Element]) -> Match:
+    """A click on a caption would leave the focus where it was, and the text would go there."""
+    if field := field_of(client, match.box, _boxes(fields)):
+        _usable([each for each in fields if each.box == field], match.text)
+        return Match(match.text, field, match.confidence)
+    if match.text.rstrip().endswith((":", "：")) and not any(
+        each.contains(match.box.centre) for each in _boxes(fields)
+    ):
+        reason = say('No field was found beside "{text}". Aim at the field by a point.', text=match.text)
+        raise Failure(Code.TARGET_NOT_FOUND, reason)
+    return match
+
+
+def _boxes(elements: Sequence[Element]) -> list[Rect]:
+    return [each.box for each in elements if each.box]
 
 
 def field_of(client: ToolClient, caption: Rect, known: Sequence[Rect] = ()) -> Rect | None:

@@ -85,7 +85,7 @@ def summary(place: str, words: Translator, run_state: RunState, live: bool) -> d
     """For the list of runs. A wait that ends by itself needs nobody."""
     loop, status = run_state.loop, run_state.status
     headline, tone = _headline(run_state, live, words)
-    is_held = loop.paused if loop else status.state is State.PAUSED and not status.resumes_at
+    is_held = (loop.paused if loop else status.state is State.PAUSED) and not (loop or status).resumes_at
     return {
         "run": run_state.run,
         "name": run_state.pane or place or words("Screen"),

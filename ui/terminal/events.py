@@ -15,15 +15,15 @@ class JsonEvents:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
         self._state = status_json(Status())
-        self._cycle = ("", 0)
+        self._cycle: tuple[object, ...] = ()
 
     def show(self, message: BusMessage) -> None:
         match message:
             case Status() if (state := status_json(message)) != self._state:
                 self._state = state
                 self._write({"event": "state", **state})
-            case LoopStatus(outcome=None) if (message.state, message.cycle) != self._cycle:
-                self._cycle = (message.state, message.cycle)
+            case LoopStatus(outcome=None) if (now := (message.state, message.cycle, message.reason)) != self._cycle:
+                self._cycle = now
                 self._write({"event": "state", **status_json(message)})
             case Recovered(cycle, cause, detail, latency_ms):
                 self._write(

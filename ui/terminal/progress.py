@@ -120,7 +120,6 @@ class Progress:
 
 
 def _loop_row(loop: LoopStatus) -> tuple[RenderableType, tuple[str, ...]]:
-    facts = (
-        f"  cycle {loop.cycle}, {loop.calls}/{loop.most_calls} calls, {loop.recoveries} recoveries, ${loop.cost:.2f}"
-    )
+    calls = f"{loop.calls}/{loop.most_calls} calls, " * bool(loop.most_calls)
+    facts = f"  cycle {loop.cycle}, {calls}{loop.recoveries} recoveries, ${loop.cost:.2f}"
     return Text.assemble((loop.state, "bold yellow" if loop.paused else "bold cyan"), (facts, "dim")), (loop.goal,)

@@ -7,51 +7,60 @@ word, calls are counted exactly, and each is in the checkpoint before it runs.
 import asyncio
 import contextlib
 import json
-import os
-import subprocess
-import tempfile
 import uuid
 from collections.abc import Callable
 from typing import Any
 
 from openhands.sdk import Agent, AgentContext, LocalConversation, LocalWorkspace, RemoteConversation, Tool
+from openhands.sdk.context.condenser import LLMSummarizingCondenser
 from openhands.sdk.conversation.state import ConversationState
-from openhands.sdk.event import ActionEvent, AgentErrorEvent, MessageEvent, ObservationEvent
+from openhands.sdk.event import ActionEvent, AgentErrorEvent, CondensationRequest, MessageEvent, ObservationEvent
 from openhands.sdk.event.conversation_error import ConversationErrorEvent
 from openhands.sdk.io import InMemoryFileStore
 from openhands.sdk.security.confirmation_policy import AlwaysConfirm
-from openhands.sdk.workspace import RemoteWorkspace
 from openhands.tools.file_editor import FileEditorTool
 from openhands.tools.terminal import TerminalAction, TerminalTool
 
+from actors.agent.worker import failures
 from actors.agent.worker.child_processes import end_own_child_processes
-from actors.agent.worker.models import Models, text_of
+from actors.agent.worker.models import CALLS_LEFT, Models, text_of
+from actors.agent.worker.repository import Repository
 
 _POLL_S = 0.05
 _SHELL_TRIES = 10
 _STILL_RUNNING = "The command is still running. Wait for it with a longer timeout, or end it."
+_PAUSED = "A person paused the work, and this may not have run."
+_NOT_RUN = "This was not run, as the plan's tool calls were used up."
 
 
 class Executor:
-    def __init__(self, setup: dict[str, Any], models: Models, emit: Callable[..., None]) -> None:
-        self.allowed = asyncio.Event()
-        self._setup, self._models, self._emit = setup, models, emit
-        key = os.environ.pop("OPENHANDS_SERVER_KEY", None)
-        self._remote = bool(setup["server"])
-        self._workspace = (
-            RemoteWorkspace(host=setup["server"].rstrip("/"), api_key=key, working_dir=setup["folder"])
-            if self._remote
-            else LocalWorkspace(working_dir=setup["folder"])
-        )
+    def __init__(
+        self, setup: dict[str, Any], models: Models, server: Any, repository: Repository, emit: Callable[..., None]
+    ) -> None:
+        self._allowed, self._calls_left = asyncio.Event(), 0
+        self._setup, self._models, self._repository, self._emit = setup, models, repository, emit
+        self._remote = server is not None
+        self._workspace = server or LocalWorkspace(working_dir=setup["folder"])
         self._conversation: Any = None
+        self._llm: Any = None
         self._memory: dict[str, Any] = {}
         """What a local conversation is opened again from, after its terminal was killed."""
         self._seen = self._turn = 0
         self._spent = 0.0
+        self._last: dict[str, Any] = {}
+        """The order whose text the conversation was last given."""
+        self._was_interrupted = False
+
+    def allow(self, order: dict[str, Any]) -> None:
+        self._calls_left = order["calls_left"]
+        self._allowed.set()
 
     async def execute(self, order: dict[str, Any]) -> None:
-        turn, resuming = order["turn"], bool(order["follow_up"] and self._conversation)
-        await asyncio.to_thread(self._open, order["follow_up"] if resuming else order["text"], resuming=resuming)
+        turn = order["turn"]
+        await asyncio.to_thread(self._repository.evidence, order, self._emit)
+        if self._was_interrupted or order["name"] != self._last.get("name"):  # Or it is only tried again.
+            resuming = order["conversation"] == self._last.get("conversation")
+            await asyncio.to_thread(self._open, order, resuming=resuming)
         while True:
             status = await self._step(turn)
             events = list(self._conversation.state.events)
@@ -62,34 +71,27 @@ class Executor:
                 continue
             if status != "waiting_for_confirmation":
                 return self._conclude(turn, status, fresh)
-            self.allowed.clear()
+            self._allowed.clear()
             refused = {each.tool_call_id: each.error for each in fresh if isinstance(each, AgentErrorEvent)}
-            actions = (each for each in fresh if isinstance(each, ActionEvent) and each.tool_name != "finish")
+            actions = [each for each in fresh if isinstance(each, ActionEvent) and each.tool_name != "finish"]
             self._emit("proposed", turn=turn, calls=[_call(each, refused.get(each.tool_call_id)) for each in actions])
-            await self.allowed.wait()
-
-    async def verify(self, order: dict[str, Any]) -> None:
-        limit, folder = self._setup["verify_timeout_s"], self._setup["folder"]
-        if self._remote:
-            done = await asyncio.to_thread(self._workspace.execute_command, order["text"], folder, limit)
-            code, output = None if done.timeout_occurred else done.exit_code, f"{done.stdout}{done.stderr}"
-        else:
-            code, output = await asyncio.to_thread(_run, order["text"], folder, limit, self._setup["hidden"])
-        late = f"\nIt was ended after {limit:g} s." * (code is None)
-        self._emit("verified", turn=order["turn"], code=-1 if code is None else code, output=output + late)
+            await self._allowed.wait()
+            CALLS_LEFT.update({each.tool_call_id: self._calls_left for each in actions[-1:]})
 
     async def interrupt(self) -> None:
-        end_own_child_processes()
+        self._was_interrupted = True
         if self._conversation and self._remote:
             with contextlib.suppress(Exception):  # The server may be what has failed.
                 await asyncio.to_thread(self._conversation.interrupt)
         elif self._conversation and (token := self._conversation.cancel_token):
             token.cancel()  # The rest of the step's calls
 
-    def _open(self, message: str, *, resuming: bool) -> None:
+    def _open(self, order: dict[str, Any], *, resuming: bool) -> None:
         if not resuming:
+            CALLS_LEFT.clear()
+            self._last, self._llm = {}, self._models.make("executor", counts_calls=not self._remote)
             self._memory, self._spent = {"conversation_id": uuid.uuid4(), "file_store": InMemoryFileStore()}, 0.0
-        if not (resuming and self._remote):
+        if not resuming or (self._was_interrupted and not self._remote):
             old, self._conversation = self._conversation, None
             end_own_child_processes()
             if old:
@@ -99,8 +101,9 @@ class Executor:
             if not self._remote:
                 self._wait_for_shell()
         if resuming:  # Or running would approve them.
-            self._conversation.reject_pending_actions("A person paused the work, and this may not have run.")
-        self._conversation.send_message(message)
+            self._conversation.reject_pending_actions(_PAUSED if self._was_interrupted else _NOT_RUN)
+        self._conversation.send_message(order["follow_up"] if resuming else order["text"])
+        self._last, self._was_interrupted = order, False
         if self._remote:
             self._conversation.state.events.reconcile()
         self._seen, self._turn = len(self._conversation.state.events), 0
@@ -110,7 +113,8 @@ class Executor:
         # Not tmux, whose server would outlive us with the agent's commands still running.
         terminal = {"terminal_type": "subprocess", "env": dict.fromkeys(setup["hidden"], "")}
         agent = Agent(
-            llm=self._models.make("executor"),
+            llm=self._llm,
+            condenser=LLMSummarizingCondenser(llm=self._models.make("condenser")),
             tools=[
                 Tool(name=TerminalTool.name, params={} if self._remote else terminal),
                 Tool(name=FileEditorTool.name),
@@ -173,35 +177,28 @@ class Executor:
 
     def _report_cost(self, turn: int) -> None:
         total = self._conversation.conversation_stats.get_combined_metrics().accumulated_cost
+        total += self._llm.metrics.accumulated_cost  # OpenHands keeps no account of a subclass.
         if total > self._spent or not total:
             self._emit("spent", turn=turn, cost=total - self._spent)
         self._spent = total
 
     def _conclude(self, turn: int, status: str, events: list[Any]) -> None:
         errors = [each for each in events if isinstance(each, ConversationErrorEvent)]
+        said = [each for each in events if each.source == "agent"]
         if status == "finished":
             self._emit("replied", turn=turn, text=next(filter(None, map(_last_word, reversed(events))), ""))
+        elif errors and errors[-1].code != "MaxIterationsReached":
+            failures.report(self._emit, turn, errors[-1].code, errors[-1].detail)
+        elif said and isinstance(said[-1], MessageEvent) and not _last_word(said[-1]).strip():
+            self._emit("faltered", turn=turn, cause="error", detail="The executor's model kept giving empty replies.")
         elif status == "stuck":
             self._emit("faltered", turn=turn, cause="stuck", detail="The executor kept repeating itself.")
+        elif errors and any(isinstance(each, CondensationRequest) for each in events):
+            detail = "The conversation is too long for the model, even when it is condensed."
+            self._emit("faltered", turn=turn, cause="error", detail=detail)
         else:
-            cause = "limit" if errors and errors[-1].code == "MaxIterationsReached" else "error"
             detail = f"{errors[-1].code}: {errors[-1].detail}" if errors else f"The conversation is {status}."
-            self._emit("faltered", turn=turn, cause=cause, detail=detail)
-
-
-def _run(command: str, folder: str, limit: float, hidden: list[str]) -> tuple[int | None, str]:
-    """Into a file, since a pipe would stay open for as long as a server that it has started."""
-    env = {name: value for name, value in os.environ.items() if name not in hidden}
-    with tempfile.TemporaryFile() as output:
-        try:
-            code = subprocess.run(
-                command, shell=True, cwd=folder, env=env, stdout=output, stderr=output, timeout=limit
-            ).returncode
-        except subprocess.TimeoutExpired:
-            code = None
-            end_own_child_processes()
-        output.seek(max(output.seek(0, os.SEEK_END) - 2**16, 0))
-        return code, output.read(2**16).decode(errors="replace")
+            self._emit("faltered", turn=turn, cause="limit" if errors else "error", detail=detail)
 
 
 def _is_waiting(events: list[Any]) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 import json
 import os
 import threading
@@ -9,6 +10,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from actors.agent.worker.check import verify
 from actors.agent.worker.child_processes import end_own_child_processes
 
 Emit = Callable[..., None]
@@ -43,30 +45,56 @@ def main() -> None:
 
 
 async def _serve(setup: dict[str, Any], inbox: asyncio.Queue[dict[str, Any]], emit: Emit) -> None:
-    from actors.agent.worker.executor import Executor
-    from actors.agent.worker.models import Models
+    """If targets play every role, it only runs the check, and OpenHands need not be there."""
+    takers: dict[str, Any] = {"verify": functools.partial(verify, setup, None, emit)}
+    executor, turn = None, None
+    if setup["needs_model"]:
+        from actors.agent.worker import failures
 
-    models = Models(setup, emit)
-    executor = Executor(setup, models, emit)
-    turn: asyncio.Task[None] | None = None
+        executor = _add_roles(setup, takers, emit)
 
     async def take(order: dict[str, Any]) -> None:
         try:
-            await {"ask": models.ask, "execute": executor.execute, "verify": executor.verify}[order["do"]](order)
+            await takers[order["do"]](order)
         except Exception as error:
-            emit("faltered", turn=order["turn"], cause="error", detail=f"{type(error).__name__}: {error}")
+            if executor:
+                failures.report_error(emit, order["turn"], error)
+            else:
+                emit("faltered", turn=order["turn"], cause="error", detail=f"{type(error).__name__}: {error}")
 
     emit("up")
     while True:
         order = await inbox.get()
-        if order["do"] == "allow":
-            executor.allowed.set()
+        if order["do"] == "allow" and executor:
+            executor.allow(order)
             continue
         if order["do"] == "interrupt":
-            await executor.interrupt()
+            end_own_child_processes()
+            if executor:
+                await executor.interrupt()
         if turn and turn.cancel():
             await asyncio.wait([turn])
         if order["do"] == "interrupt":
             emit("interrupted")
         else:
             turn = asyncio.create_task(take(order))
+
+
+def _add_roles(setup: dict[str, Any], takers: dict[str, Any], emit: Emit) -> Any:
+    """Returns the executor."""
+    from openhands.sdk.workspace import RemoteWorkspace
+
+    from actors.agent.worker.executor import Executor
+    from actors.agent.worker.models import Models
+    from actors.agent.worker.planning import Planner
+    from actors.agent.worker.repository import Repository, local_git, remote_git
+
+    key, folder, models = os.environ.pop("OPENHANDS_SERVER_KEY", None), setup["folder"], Models(setup)
+    server = (
+        RemoteWorkspace(host=setup["server"].rstrip("/"), api_key=key, working_dir=folder) if setup["server"] else None
+    )
+    repository = Repository(remote_git(server, folder) if server else local_git(folder), setup["secrets"])
+    executor = Executor(setup, models, server, repository, emit)
+    takers["ask"], takers["execute"] = Planner(models, repository, emit).ask, executor.execute
+    takers["verify"] = functools.partial(verify, setup, server, emit)
+    return executor

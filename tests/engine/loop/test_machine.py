@@ -19,13 +19,16 @@ from engine.loop.messages import (
     CallProposed,
     CostReported,
     ModelRequested,
+    ModelUnavailable,
+    Recalled,
     Recovered,
     Replied,
+    TargetHeld,
     Verified,
     WorkerFailed,
 )
 from engine.loop.settings import Settings
-from engine.phrase import BadInput
+from engine.phrase import BadInput, say
 from tests.support.model import plan, reflection
 from tools.loop.authoring import init
 
@@ -36,7 +39,7 @@ class Loop:
     def __init__(self, state=None, **given):
         state = state or checkpoint.begin("[NEXT GOAL] Mend it\n[OWNER] Us")
         self.machine, self.log, self.turn, self.now, self.saved = (
-            Machine(state, Settings(**given), "/p", "p"),
+            Machine(state, Settings(**{"memory": False} | given), "/p", "p"),
             [],
             0,
             0.0,
@@ -81,7 +84,7 @@ def test_calls_are_counted_not_steps_and_the_last_allowed_one_is_no_failure():
 def test_recoveries_are_capped_in_each_cycle():
     loop = Loop(recoveries=2).on_message(Replied, "No").on_message(Replied, plan(7)).executing().on_message(Replied, "")
     loop.on_message(Replied, reflection("More")).executing().on_message(WorkerFailed, "stuck", "Again")
-    assert loop.executing().on_message(Replied, "").on_message(Replied, "I forgot the template").state == "Planning"
+    assert loop.executing().on_message(Replied, "").on_message(Replied, "I forgot the template").state == "Reflecting"
     assert loop.on_message(Replied, "No").machine.outcome == "failed" and "2 recoveries" in str(
         loop.machine.status.reason
     )
@@ -123,6 +126,44 @@ def test_each_budget_ends_it_and_a_pause_costs_no_time():
         assert loop.do("tick", second).state == ("Paused" if second <= 100 else "Planning" if second < 160 else "Idle")
         if second == 100:
             loop.do("resume")
+
+
+def test_an_outage_is_waited_out_ever_more_slowly_and_within_the_budget():
+    loop, waits = Loop(minutes=10).do("tick", 0), []
+    while not loop.machine.outcome:
+        waits.append(loop.on_message(ModelUnavailable, "error", "Down", 0.0).machine.status.resumes_at)
+        while loop.state == "Paused":
+            loop.now += 1
+            loop.do("tick", loop.now)
+    assert waits == [5, 10, 20, 40, 80, 120, 120, 120, 120] and "minutes = 10" in str(loop.machine.status.reason)
+    assert not loop.machine.status.recoveries and len({each.name for each in loop.of(Order) if each.do == "ask"}) == 1
+
+
+def test_a_pause_outlasts_a_wait():
+    loop = Loop().on_message(ModelUnavailable, "limit", "Over", 0.0, 3.0).do("pause").do("tick", 100)
+    assert loop.machine.status.awaits_resume and not loop.machine.status.resumes_at
+
+
+def test_a_targets_turn_keeps_its_name_through_a_pause_and_a_kill_and_its_approval_costs_no_time():
+    loop = Loop(executor="job.toml").executing().on_message(TargetHeld, say("Paused"), "approval")
+    assert loop.do("tick", 0).do("tick", 20).machine.status.seconds == 0 and loop.state == "Paused"
+    assert loop.do("resume").of(Order)[-1].do == "resume"
+    loop.do("pause").do("resume")
+    again = Loop(msgspec.json.decode(loop.saved, type=checkpoint.Checkpoint), executor="job.toml")
+    names = [each.name for each in (*loop.of(Order), *again.of(Order)) if each.do in ("ask", "execute")]
+    assert len(names) == 4 and names[0] != names[1] == names[2] == names[3]
+
+
+def test_the_next_request_names_what_was_recalled_for_it_and_a_stop_still_writes_it():
+    def reflected(loop):
+        return loop.executing().on_message(Replied, "").on_message(Replied, reflection("More"))
+
+    loop = reflected(Loop(memory=True).on_message(Recalled, ""))
+    assert loop.of(Order)[-1].text == "More" and [each.kind for each in loop.of(File)] == ["response"]
+    loop.on_message(Recalled, "- Cycle 7: Less")
+    assert parse(loop.of(File)[-1].text)["RELATED PAST CYCLES"] == "- Cycle 7: Less" in loop.of(Order)[-1].text
+    last = parse(reflected(loop).do("stop").of(File)[-1].text)
+    assert (last.number, last["RELATED PAST CYCLES"]) == (3, "")
 
 
 EVENTS = st.sampled_from(

@@ -5,6 +5,7 @@ import dearpygui.dearpygui as dpg
 from engine.loop.messages import MAX_CORRECTION_CHARS, Correct, LoopStatus
 from engine.protocol.events import Pause, Resume, Stop
 from ipc.messages.system import Quit
+from ipc.time_format import moment
 from ui.panel.state.model import Model
 from ui.panel.widgets.compact_layout import EDGE, HEIGHT, INNER, row
 from ui.panel.widgets.hotkey_hint import hotkey_hint
@@ -37,6 +38,7 @@ class LoopPage:
             None: (words("Paused"), WARN) if loop.paused else (words.phase(loop.phase), INK),
         }
         headline, colour = ends[loop.outcome]
+        headline = words("Waiting until {time}", time=moment(loop.resumes_at)) if loop.resumes_at else headline
         canvas.text("state", "main", EDGE, 9, headline, colour=colour, size="title")
         cycle = words("Cycle {cycle}", cycle=loop.cycle)
         canvas.text("progress", "main", EDGE + INNER, 15, cycle, colour=FAINT, size="strong", right=True)
@@ -56,7 +58,7 @@ class LoopPage:
     def _draw_figures(self, loop: LoopStatus, y: float) -> float:
         canvas, words = self._canvas, self._model.words
         figures = {
-            "calls": (words("Tool calls"), f"{loop.calls}/{loop.most_calls}"),
+            "calls": (words("Tool calls"), f"{loop.calls}/{loop.most_calls}" if loop.most_calls else "–"),
             "recoveries": (words("Recoveries"), str(loop.recoveries)),
             "cost": (words("Cost"), f"${loop.cost:.2f}"),
             "time": (words("Time"), duration(loop.seconds)),
@@ -86,7 +88,7 @@ class LoopPage:
                 bus.send(Quit())
             return y + 44
         pause, resume, stop = row(y, 36, 3)
-        if canvas.button("pause", "main", pause, words("Pause"), enabled=not loop.paused, on_press=True):
+        if canvas.button("pause", "main", pause, words("Pause"), enabled=not loop.awaits_resume, on_press=True):
             bus.send(Pause())
         if canvas.button("stop", "main", stop, words("Stop"), style="danger", on_press=True):
             bus.send(Stop())

@@ -1,0 +1,1 @@
+"""The loop's memory of a project's past cycles."""
