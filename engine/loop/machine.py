@@ -210,8 +210,7 @@ class Machine:
         if event.cause == "stopped":
             self.stop()
         elif event.cause == "lasting" or (event.cause == "error" and self.state.phase == "Planning"):
-            role = {"Planning": "planner", "Reflecting": "reflector"}.get(self.state.phase, "executor")
-            self._end("failed", say("The {role} cannot be used: {reason}", role=role, reason=event.detail))
+            self._end("failed", say("The model or the target cannot be used: {reason}", reason=event.detail))
         else:
             self._conversations += event.cause == "error"  # The fault may be in the conversation.
             self._recover(event.cause, event.detail, now)

@@ -23,7 +23,7 @@ class PastCycle:
 
     @property
     def passages(self) -> tuple[str, ...]:
-        """Each is matched by itself, so that a long one does not drown the others."""
+        """Each gets a vector of its own, as the model reads only the start of a text."""
         parts = (self.goal, f"{self.blockers} {self.fix}".strip(), self.outcome)
         return tuple(filter(None, parts))
 

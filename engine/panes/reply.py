@@ -71,12 +71,20 @@ def reply_in(
         each for each in shown if lead and rows[each.start].lstrip().startswith(lead)
     ]
     begins = max((end for end in ends if any(map(letters, rows[end:]))), default=None)
+    if begins is not None and _is_within_prompt(rows[begins:], prompt, any(each.start >= begins for each in shown)):
+        begins = None
     later = [each for each in shown if each.start >= (begins or 0)]
     echo = sure[-1] if sure else later[0] if later else None
     is_found = bool(sure) or begins is not None
     text = _as_text(rows[echo.stop if echo else begins or first :], known.width, wordings)
     is_whole = echo is not None and (is_found or (is_all and len(later) == 1)) and len(text) <= MOST_CHARS
     return PageCopy(0, text[-MOST_CHARS:], partial=not is_whole), is_found
+
+
+def _is_within_prompt(rest: list[str], prompt: str, has_echo: bool) -> bool:
+    """A prompt may quote the end of the last reply. Then its own end follows that, and its start does not."""
+    closing = letters(prompt)[-_ENDING_LETTERS // 2 :]
+    return not has_echo and len(letters(prompt)) > _ENDING_LETTERS and closing in letters("".join(rest))
 
 
 def _ends_of_old_text(rows: list[str], known: Screen, wordings: Wordings) -> set[int]:

@@ -71,6 +71,7 @@ class Delivery:
     async def collect(self, message: OutgoingText) -> None:
         """An earlier run sent this one, and ended before it had the reply."""
         self._begin(message)
+        self.interruptions.is_collecting = True
         self._transcript.pasted(message.text)
         self.rule.lose_track(reply_pending=True)
         await self._find_window()

@@ -50,8 +50,11 @@ class Interruptions:
         self._read_at = self._stands_since = -math.inf
         self._seen: Tail | None = None
         self._dismissed = self._was_moving = False
+        self.is_collecting = False
+        """An earlier run sent this message, so what holds the chat belongs to its reply."""
 
     def next_message(self) -> None:
+        self.is_collecting = False
         self._tries.clear()
 
     def dismiss(self) -> None:
@@ -160,7 +163,7 @@ class Interruptions:
 
     def _approval(self, notice: Notice, *, after_send: bool) -> InterruptionPause:
         self._run.emit(Interrupted(self._run.index, "approval", notice.text, choices=notice.choices))
-        if after_send:
+        if after_send or self.is_collecting:
             reason = say(
                 'The chat is waiting for an answer: "{text}". Answer it there, and the run goes on. '
                 "If that is no question, Skip stops waiting for message {index}.",

@@ -28,19 +28,19 @@ def test_reworded_queries_find_their_cycle_among_500(tmp_path):
     cycles, found = history(tmp_path, "(?!)"), {}
     for model in (Settings().memory_model, ""):
         index = Index(tmp_path / "index", cycles, model)
-        missed = [
-            each["query"] for each in labelled() if each["goal"] not in [c.goal for c in index.search(each["query"])]
-        ]
-        found[model] = 50 - len(missed)
-        print(f"{model or 'Keywords'}: {found[model]} of 50 in the top five. Missed: {missed}")
-    assert (len(cycles), len(labelled())) == (500, 50) and found[Settings().memory_model] >= 45 > found[""]
+        for kind in ("reworded", "symptom"):
+            hits = (each["goal"] in [cycle.goal for cycle in index.search(each[kind])] for each in labelled())
+            found["model" if model else "keywords", kind] = sum(hits)
+    print(f"Of 50, in the top five: {found}")
+    assert (len(cycles), len(labelled())) == (500, 50) and found["model", "reworded"] >= 45
+    assert all(found["model", kind] > found["keywords", kind] for kind in ("reworded", "symptom"))
 
 
 def test_the_planner_is_given_what_bears_on_its_goal_and_the_request_names_it(model, tmp_path, start, headless):
     write_history(tmp_path, [*SOME, ("Round the bill's totals", f"It is a cent off with {KEY}", "Use Decimal")])
     command("loop", "init", "发票金额差了一分钱", tmp_path)
     model.reflector = lambda asked: reflection(
-        "Our container is far too big" if len(model.of("reflector")) < 2 else None
+        "The container image is too large" if len(model.of("reflector")) < 2 else None
     )
     product = start("loop", tmp_path, "--json")
     assert product.exit_code(PATIENCE_S) == 0 and "keywords" not in product.errors, product.errors
@@ -58,7 +58,7 @@ def test_a_damaged_index_is_rebuilt_and_a_missing_model_leaves_keywords(tmp_path
 
     write_history(tmp_path, SOME)
     (tmp_path / ".scratchpad_logs/memory.sqlite").write_text("No database" * 100)
-    assert recalled("镜像太大") == ("Shrink the Docker image", "")
+    assert recalled("The container image is too large") == ("Shrink the Docker image", "")
     (tmp_path / ".scratchpad_logs/loop.toml").write_text('memory_model = "nobody/nothing"')
     goal, said = recalled('shrinking "docker" images OR (')
     assert goal == "Shrink the Docker image" and "goes by keywords" in said

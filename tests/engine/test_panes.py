@@ -155,6 +155,19 @@ def reply(*rows, prompt="Say hi", before=("› ^",)):
     return copy.reply, copy.partial
 
 
+def test_a_prompt_that_quotes_the_last_reply_is_not_taken_for_its_end():
+    old = (
+        "The tests of the parser pass",
+        "now, and so do those of the",
+        "printer, but the linter still",
+        "finds two unused imports there",
+    )
+    rest = ("Judge that report by the diff", "and say what is left to do next")
+    prompt, known = " ".join(("Here is a report.", *old, *rest)), screen(*old, "› ^", width=40)
+    assert not reply_in([*old, *rest, "• Fine"], prompt, known, WORDINGS, is_all=False)[1], "so it pages on"
+    assert reply_in(["› Here is a report.", *old, *rest, "• Fine"], prompt, known, WORDINGS)[0].reply == "Fine"
+
+
 def test_a_reply_is_what_follows_the_prompt_without_the_agents_trimmings():
     assert reply("› Say hi", "• old", "› Say hi", "", "• Say hi", "  again", "", "  Worked for 3s") == (
         "Say hi\nagain",

@@ -1,6 +1,7 @@
-"""A project's history of 500 cycles, half in Chinese, with 50 reworded queries. A model wrote and labelled it all.
+"""A project's history of 500 cycles, half in Chinese, and queries. A model wrote and labelled it all.
 
-The 50 cycles that the queries mean are in history.tsv. The rest are chores in the same parts of the project.
+history.tsv has 50 of the cycles, each with two queries: its problem reworded, and only a symptom or a term of art for it.
+The rest are chores in the same parts of the project.
 """
 
 import csv
@@ -15,8 +16,8 @@ from engine.loop.template import Field, Template
 _PARTS = """invoices/发票 sign-in/登录 the product list/商品列表 CSV export/表格导出 order mail/订单邮件 checkout/结算页
     reminders/提醒 uploads/文件上传 the worker/后台进程 transfers/转账 search/搜索 the public API/开放接口 the Docker
     image/容器镜像 migrations/数据库迁移 shipping/物流 thumbnails/缩略图 the build script/构建脚本 dialogs/弹窗 live
-    updates/实时推送 logging/日志 the CI run/持续集成 stock/库存 payments/支付 text messages/短信 scheduled jobs/定时任务
-    the cache/缓存 reports/报表 comments/评论 the map/地图 backups/备份"""
+    updates/实时推送 logging/日志 the CI run/持续集成 stock/库存 payments/支付 text messages/短信
+    scheduled jobs/定时任务 the cache/缓存 reports/报表 comments/评论 the map/地图 backups/备份"""
 _CHORES = (
     ("Add unit tests for {}", "The fixtures need a live service", "Fake it at the boundary"),
     ("为{}补充单元测试", "测试夹具依赖真实服务", "在边界处使用替身"),

@@ -63,7 +63,7 @@ def require_docker() -> None:
 
 @contextlib.contextmanager
 def container(image: str) -> Iterator[Workspace]:
-    """The image's working directory is the repository. Its server is reached only from this machine, and only with a key."""
+    """The image's working directory is the repository. Its server needs a key, and listens on loopback."""
     name, key = f"holdcue-bench-{secrets.token_hex(4)}", secrets.token_hex(16)
     options = ("--detach", "--name", name, "--publish", f"127.0.0.1::{_PORT}", "--env", "SESSION_API_KEY")
     try:

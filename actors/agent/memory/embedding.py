@@ -22,15 +22,15 @@ class Embedder:
     def __init__(self, name: str) -> None:
         """Raises whatever kept the model from being had."""
         from safetensors import safe_open
-        from tokenizers import Tokenizer
+        from tokenizers import Padding, Tokenizer, Truncation
 
         config, tokenizer, weights = (_file(name, each) for each in _FILES)
         self._config = json.loads(config.read_bytes())
         if self._config["model_type"] != "bert":
             raise ValueError("it is no BERT model")
-        self._tokenizer = Tokenizer.from_file(str(tokenizer))
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
-        self._tokenizer.enable_padding()
+        loaded = Tokenizer.from_file(str(tokenizer))
+        loaded.truncation, loaded.padding = Truncation(_MOST_TOKENS), Padding()
+        self._tokenizer = loaded.compile()
         file = safe_open(weights, "numpy")
         self._words = file.get_slice(words := "embeddings.word_embeddings.weight")  # Most of the file, so left in it
         self._weights = {key: file.get_tensor(key) for key in file.keys() if key != words}  # noqa: SIM118
