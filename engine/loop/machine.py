@@ -125,11 +125,12 @@ class Machine:
         if self._wait and self._wait.retry_at is None:
             self._out.append(Order("resume", self._turn))
         elif (self._paused or self._wait) and not self.outcome:
-            if self._paused:
-                self._follow_up = tasks.after_pause(self.state, self.state.corrections[self._heard :])
+            unheard, was_paused = self.state.corrections[self._heard :], self._paused
+            if was_paused or unheard:
+                self._follow_up = tasks.after_pause(self.state, unheard, restarted=was_paused)
             self._paused, self._reason = False, None
             self._recovering = self._recovering and (*self._recovering[:2], self._ticked or self._recovering[2])
-            self._enter(self.state.phase, again=True)
+            self._enter(self.state.phase, again=was_paused or not unheard)
 
     def correct(self, text: str) -> None:
         self.state.corrections.append(text)

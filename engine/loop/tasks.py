@@ -56,10 +56,11 @@ def after_replan(state: Checkpoint, settings: Settings) -> str:
     return _joined(state, ("Why you were stopped", rules), ("The new plan", state.plan))
 
 
-def after_pause(state: Checkpoint, corrections: list[str]) -> str:
+def after_pause(state: Checkpoint, corrections: list[str], *, restarted: bool) -> str:
     cut = [each for each in state.calls[-5:] if each.result == CUT_OFF]
     told = [f"They say: {each}" for each in corrections] or ["Go on."]
-    return "\n".join(("A person paused you, and the terminal was restarted.", *map(_line, cut), *told))
+    opening = "A person paused you, and the terminal was restarted." if restarted else "A person has a correction."
+    return "\n".join((opening, *map(_line, cut), *told))
 
 
 def for_reflector(state: Checkpoint) -> str:

@@ -1,6 +1,6 @@
 """A project's history of 500 cycles, half in Chinese, and queries. A model wrote and labelled it all.
 
-history.tsv has 50 of the cycles, each with two queries: its problem reworded, and only a symptom or a term of art for it.
+history.tsv has 50 of the cycles, each with two queries: its problem reworded, and only a symptom of it.
 The rest are chores in the same parts of the project.
 """
 

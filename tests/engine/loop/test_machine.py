@@ -139,6 +139,12 @@ def test_an_outage_is_waited_out_ever_more_slowly_and_within_the_budget():
     assert not loop.machine.status.recoveries and len({each.name for each in loop.of(Order) if each.do == "ask"}) == 1
 
 
+def test_a_correction_during_a_wait_reaches_the_executor():
+    loop = Loop().executing().on_message(ModelUnavailable, "limit", "Over", 0.0).do("correct", "Use tabs").do("resume")
+    first, second = loop.of(Order)[-2:]
+    assert first.conversation == second.conversation and first.name != second.name and "Use tabs" in second.follow_up
+
+
 def test_a_pause_outlasts_a_wait():
     loop = Loop().on_message(ModelUnavailable, "limit", "Over", 0.0, 3.0).do("pause").do("tick", 100)
     assert loop.machine.status.awaits_resume and not loop.machine.status.resumes_at

@@ -69,6 +69,8 @@ class Drafts:
 
     def close(self) -> None:
         self._flush()
+        with self._writing:  # The thread must not write again once another panel may have the file.
+            self._pending = None
         self._lock.release()
 
     def _claim(self) -> tuple[Path, filelock.BaseFileLock, Draft]:
