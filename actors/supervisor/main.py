@@ -194,12 +194,10 @@ class Supervisor:
         return None
 
     def _observe(self, envelope: Envelope) -> None:
-        is_for_panes = self._processes.has(Role.TMUX)
-        if self._processes.has(Role.SAMPLER) or is_for_panes:  # Or it is a loop with no desktop.
-            self._notifier.on_message(envelope.message)
-            self._keep_awake.on_message(envelope.message)
+        self._notifier.on_message(envelope.message)
+        self._keep_awake.on_message(envelope.message)
         self._start_on_first_use(envelope.message)
-        if not is_for_panes:  # Its Stop is not for the agents' tools.
+        if not self._processes.has(Role.TMUX):  # Its Stop is not for the agents' tools.
             self._input_lease.on_message(envelope)
         self._takeover.on_message(envelope)
         self._ui_processes.on_message(envelope)

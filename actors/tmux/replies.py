@@ -33,7 +33,8 @@ class ReplyCollector:
         pages, is_all = self._pages, self._pages.is_at_top
         copy, is_found = reply_in(pages.rows, prompt, known, wordings, first=int(not is_all), is_all=is_all)
         may_not_turn = is_all and pages.is_one_page and any(pages.rows[:1]) and any(pages.rows[-3:])
-        return PageCopy(0, copy.reply, copy.partial or may_not_turn or not pages.is_sure), not (is_found or is_all)
+        is_partial = copy.partial or may_not_turn or not pages.surely_has(copy.reply)
+        return PageCopy(0, copy.reply, is_partial), not (is_found or is_all)
 
     def _from_scrollback(self, prompt: str, known: Screen) -> PageCopy:
         watch, screen, copy = self._watch, self._watch.screen, PageCopy(partial=True)

@@ -39,6 +39,7 @@ from engine.phrase import Phrase, say
 from engine.protocol.base import Outcome
 
 _MOST_CALLS_KEPT = 50
+_ROLES: dict[Phase, Role] = {"Planning": "planner", "Executing": "executor", "Reflecting": "reflector"}
 _LONGEST_TICK_S = 30.0
 """A longer gap is the machine's sleep."""
 
@@ -258,7 +259,7 @@ class Machine:
     def _planned(self, event: Replied, now: float) -> None:
         state, reply = self.state, markdown.parse_plan(event.text, self.state.cycle)
         if faults := faults_of_response(reply, state.cycle):
-            self._recover("template", tasks.refusal_of("planner", event.text, faults, cut=event.cut), now, event.text)
+            self._recover("template", tasks.refusal_of("planner", event, faults), now, event.text)
             return
         state.plan, state.refusal, self._calls = tasks.plan_of(reply), "", 0
         self._follow_up = tasks.after_replan(state, self._settings)
@@ -268,7 +269,7 @@ class Machine:
     def _reflected(self, event: Replied, now: float) -> None:
         state, reply = self.state, markdown.parse(event.text, reply=True)
         if (faults := faults_of_request(reply)) or (event.cut and not reply["STATUS"]):
-            self._recover("template", tasks.refusal_of("reflector", event.text, faults, cut=event.cut), now, event.text)
+            self._recover("template", tasks.refusal_of("reflector", event, faults), now, event.text)
             return
         request = tasks.next_request(state, reply, state.corrections[self._heard :])
         text, state.done = markdown.render(request), request.done
@@ -307,9 +308,10 @@ class Machine:
     def _recover(self, cause: Cause, detail: str, now: float, refused: str = "") -> None:
         state = self.state
         self._cut_off()
+        goes_on = cause == "dead" and _ROLES.get(state.phase) in self._settings.jobs  # The target has the prompt.
         if cause == "template":
             state.refusal = detail
-        elif state.phase in ("Executing", "Watching"):
+        elif state.phase in ("Executing", "Watching") and not goes_on:
             state.cause, state.phase = detail, "Planning"
         if self._recoveries >= self._settings.recoveries:
             self._exhausted = cause in ("limit", "template", "stuck")
@@ -320,7 +322,7 @@ class Machine:
             self._recoveries, self._recovering = self._recoveries + 1, (cause, detail, now)
             state.recoveries += 1
             self._out.append(Note(say("Recovering: {reason}", reason=detail), "warning"))
-            self._enter(state.phase)
+            self._enter(state.phase, again=goes_on)
         self._out.append(File(state.cycle, "error", tasks.error_file(state, cause, detail, refused)))
 
     def _give_up(self, reason: Phrase) -> None:

@@ -118,7 +118,9 @@ class CallObserved(WorkerEvent, frozen=True, tag="observed"):
 class Replied(WorkerEvent, frozen=True, tag="replied"):
     text: str
     cut: bool = False
-    """It ends at the model's limit of tokens, or only a part of it could be read."""
+    """It ends at the model's limit of tokens."""
+    unread: bool = False
+    """A target's reply could not be told from the rest of what it shows."""
 
 
 class Verified(WorkerEvent, frozen=True, tag="verified"):

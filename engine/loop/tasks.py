@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine.loop import labels, markdown
 from engine.loop.checkpoint import Checkpoint
-from engine.loop.messages import Call
+from engine.loop.messages import Call, Replied
 from engine.loop.settings import Settings
 from engine.loop.template import Field, Template, is_nothing
 
@@ -86,10 +86,12 @@ def for_reflector(state: Checkpoint) -> str:
     )
 
 
-def refusal_of(role: str, text: str, faults: list[str], *, cut: bool) -> str:
-    if cut:
+def refusal_of(role: str, reply: Replied, faults: list[str]) -> str:
+    if reply.unread:
+        return f"The {role}'s reply could not be read whole from the screen. Keep it short enough to fit on one."
+    if reply.cut:
         return f"The {role}'s reply was cut off, as at the token limit. Think less, and keep each field to a few lines."
-    if not text.rpartition("</think>")[2].strip():
+    if not reply.text.rpartition("</think>")[2].strip():
         return f"The {role}'s reply was empty. Write the filled-in form as the text of the reply itself."
     return f"The {role}'s reply was refused. {' '.join(faults)}"
 

@@ -88,7 +88,9 @@ def echoes(rows: Sequence[Row], prompt: str) -> list[range]:
     for place, row in enumerate(rows):
         if not ((seen := letters(row.text)) and wanted):
             continue
-        runs_on = bool(found) and found[-1].stop == place and not _is_complete(rows, found[-1], wanted)
+        # A rule or a bracket of the prompt's own may have a row to itself.
+        is_next = bool(found) and not any(letters(each.text) for each in rows[found[-1].stop : place])
+        runs_on = is_next and not _is_complete(rows, found[-1], wanted)
         opens = seen == lines[0] or _is_from(seen, wanted[: len(seen) + _NAME_LETTERS])
         closes = weight(row.text) >= 12 and _is_from(seen, wanted[-len(seen) - _NAME_LETTERS :])
         is_part = seen in lines or _is_from(seen, wanted) or (runs_on and wanted.endswith(seen))

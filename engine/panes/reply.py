@@ -35,6 +35,11 @@ class Pages:
         self.is_sure = self.is_one_page = True
         """Each page has fitted the next in just one way."""
         self.is_at_top = False
+        self._sure_rows = self.rows
+
+    def surely_has(self, text: str) -> bool:
+        """It lies below any place where two pages may not have been put together rightly."""
+        return self.is_sure or letters(text) in letters("".join(self._sure_rows))
 
     def add_above(self, screen: Screen) -> None:
         """An agent may pin a prompt over the first row of a page, and a hint over the last."""
@@ -49,6 +54,7 @@ class Pages:
         self.is_sure &= bool(fits) and not (len(fits) > 1 and 0 < fits[1][0] >= min(fits[0][0], _ONE_PLACE_ROWS))
         _, above, joint = fits[0] if fits else (0, len(page), 0)
         self._page, self.rows, self.is_one_page = page, page[:above] + self.rows[pinned + joint :], False
+        self._sure_rows = self.rows if self.is_sure else self._sure_rows
 
     def _transcript(self, screen: Screen) -> list[str]:
         rows = above_input(screen.texts[: screen.cursor_row], self._known)
@@ -71,20 +77,24 @@ def reply_in(
         each for each in shown if lead and rows[each.start].lstrip().startswith(lead)
     ]
     begins = max((end for end in ends if any(map(letters, rows[end:]))), default=None)
-    if begins is not None and _is_within_prompt(rows[begins:], prompt, any(each.start >= begins for each in shown)):
-        begins = None
     later = [each for each in shown if each.start >= (begins or 0)]
     echo = sure[-1] if sure else later[0] if later else None
     is_found = bool(sure) or begins is not None
-    text = _as_text(rows[echo.stop if echo else begins or first :], known.width, wordings)
-    is_whole = echo is not None and (is_found or (is_all and len(later) == 1)) and len(text) <= MOST_CHARS
-    return PageCopy(0, text[-MOST_CHARS:], partial=not is_whole), is_found
+    start, is_whole = echo.stop if echo else begins or first, bool(echo) and (is_found or (is_all and len(later) == 1))
+    # The prompt's start may not be drawn. Or it quotes the last reply, and what passed for the old text is inside it.
+    if not echo and begins is not None and (closings := _ends_of_prompt(rows, prompt, begins)):
+        start, is_whole = _past_marks(rows, closings[0], prompt), len(closings) == 1
+    text = _as_text(rows[start:], known.width, wordings)
+    return PageCopy(0, text[-MOST_CHARS:], partial=not is_whole or len(text) > MOST_CHARS), is_found
 
 
-def _is_within_prompt(rest: list[str], prompt: str, has_echo: bool) -> bool:
-    """A prompt may quote the end of the last reply. Then its own end follows that, and its start does not."""
-    closing = letters(prompt)[-_ENDING_LETTERS // 2 :]
-    return not has_echo and len(letters(prompt)) > _ENDING_LETTERS and closing in letters("".join(rest))
+def _ends_of_prompt(rows: list[str], prompt: str, first: int) -> list[int]:
+    """The rows that follow its last words, if it has enough to tell."""
+    closing, seen, ends = letters(prompt)[-_ENDING_LETTERS:], "", []
+    for place, added in enumerate(map(letters, rows) if len(closing) == _ENDING_LETTERS else ()):
+        seen = (seen + added)[-_ENDING_LETTERS:]
+        ends += [place + 1] * bool(added and seen == closing and place >= first)
+    return ends
 
 
 def _ends_of_old_text(rows: list[str], known: Screen, wordings: Wordings) -> set[int]:

@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from engine.files import jobs
-from engine.geometry import Point
+from engine.geometry import Point, Rect
 from engine.job.model import Job, on_pane
+from engine.locating.lines import Line
 from engine.notices.model import TailQuery
+from engine.notices.rows import Row, echoes
 from engine.notices.wordings import Wordings
 from engine.panes import input_line
 from engine.panes.activity import Activity
@@ -155,6 +157,12 @@ def reply(*rows, prompt="Say hi", before=("› ^",)):
     return copy.reply, copy.partial
 
 
+def test_a_rule_within_a_tall_prompt_does_not_end_its_echo():
+    lines = ["The first of many long lines", "The second of many long lines", "---", "# The plan", "Mend the parser"]
+    rows = [Row((Line(text, Rect(0, 16 * at, 200, 16), 1.0, ()),)) for at, text in enumerate(lines)]
+    assert echoes(rows, "\n".join(["Out of sight", *lines])) == [range(5)]
+
+
 def test_a_prompt_that_quotes_the_last_reply_is_not_taken_for_its_end():
     old = (
         "The tests of the parser pass",
@@ -162,10 +170,11 @@ def test_a_prompt_that_quotes_the_last_reply_is_not_taken_for_its_end():
         "printer, but the linter still",
         "finds two unused imports there",
     )
-    rest = ("Judge that report by the diff", "and say what is left to do next")
+    rest = ("Judge that report by the diff", "and say what is left to do next,", "in as few words as it takes you to")
     prompt, known = " ".join(("Here is a report.", *old, *rest)), screen(*old, "› ^", width=40)
-    assert not reply_in([*old, *rest, "• Fine"], prompt, known, WORDINGS, is_all=False)[1], "so it pages on"
-    assert reply_in(["› Here is a report.", *old, *rest, "• Fine"], prompt, known, WORDINGS)[0].reply == "Fine"
+    for start in ((), ("› Here is a report.",)):
+        copy, _ = reply_in([*start, *old, *rest, "• Fine"], prompt, known, WORDINGS, is_all=False)
+        assert (copy.reply, copy.partial) == ("Fine", False)
 
 
 def test_a_reply_is_what_follows_the_prompt_without_the_agents_trimmings():

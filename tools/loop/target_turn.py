@@ -4,7 +4,9 @@ The queue's trace says how far the turn has got, so one that is taken up again i
 """
 
 import os
+import re
 import sys
+import textwrap
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -17,8 +19,9 @@ from actors.agent.turn_process import serve
 from actors.agent.worker.repository import Repository, local_git
 from engine.files import jobs
 from engine.job.model import Job
+from engine.locating.matching import letters
 from engine.phrase import BadInput, Problem, say
-from engine.protocol.commands import Finished, Rejected, State, Status
+from engine.protocol.commands import Finished, Rejected, ReplyRead, State, Status
 from engine.protocol.events import Choice, Resume, Start
 from engine.queue.progress import ProgressTracker
 from ipc import discovery
@@ -35,6 +38,7 @@ from tools.run.progress import await_ready
 Emit = Callable[..., None]
 _FENCED = "\n\nPut the whole of it in one code block."
 """Or an app would draw the form as headings and lists, and its text could not be read back."""
+_CLOSING = "(This is the end of prompt {}.)"
 
 
 def job_for(file: Path, prompt: str = "-") -> Job:
@@ -50,7 +54,7 @@ def job_for(file: Path, prompt: str = "-") -> Job:
 
 def take_turn(task: dict[str, Any], emit: Emit) -> None:
     turn, file = task["turn"], Path(task["job"])
-    origin = store.origin_of(file, task["name"])
+    origin = store.origin_of(Path(task["project"]), task["name"])
     os.environ[discovery.FOR_A_LOOP] = "1"
     try:
         if not ((found := store.run_of(origin, "")) and found[1].progress.begun):
@@ -64,16 +68,27 @@ def take_turn(task: dict[str, Any], emit: Emit) -> None:
         return emit("faltered", last=True, turn=turn, cause="lasting", detail=str(problem))
     if not (found and found[1].progress.complete):
         return emit("faltered", last=True, turn=turn, cause="dead", detail="The queue on its target broke off.")
-    reply = found[1].replies.get(1)
-    if reply and reply.text:
-        return emit("replied", last=True, turn=turn, text=reply.text, cut=reply.reading == "partial")
+    if (text := reply_of(found[1].replies.get(1), task["name"])) is not None:
+        return emit("replied", last=True, turn=turn, text=text)
     report = "Its reply could not be read, so go by the diff and the check." * (task["role"] == "executor")
-    return emit("replied", last=True, turn=turn, text=report)
+    return emit("replied", last=True, turn=turn, text=report, unread=True)
+
+
+def reply_of(read: ReplyRead | None, name: str) -> str | None:
+    """None unless it surely answers this turn. A partial reading may hold earlier turns, and so an old verdict."""
+    if read is None or read.reading == "unread":
+        return None
+    *before, text = re.split(r"\W*".join(letters(_CLOSING.format(name))) + r"[.)]*", read.text, flags=re.IGNORECASE)
+    if not before:
+        return text if read.reading == "whole" else None
+    return textwrap.dedent(re.sub(r"\A\s*[•●⏺✦] ", "  ", text).strip("\n"))
 
 
 def _prompt(task: dict[str, Any], emit: Emit) -> str:
+    """A command's output or a diff may hold anything."""
     evidence = Repository(local_git(task["project"]), task["secrets"]).evidence(task, emit)
-    return f"{task['system']}\n\n{evidence}{task['text']}{_FENCED}" if task["system"] else str(task["text"])
+    text = f"{task['system']}\n\n{evidence}{task['text']}{_FENCED}" if task["system"] else task["text"]
+    return re.sub(r"[\0-\x08\x0b-\x1f\x7f]", "", f"{text}\n\n{_CLOSING.format(task['name'])}")
 
 
 def _continued(file: Path, origin: str, trace: Path, tracker: ProgressTracker) -> Start | None:

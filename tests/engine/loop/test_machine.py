@@ -154,10 +154,10 @@ def test_a_targets_turn_keeps_its_name_through_a_pause_and_a_kill_and_its_approv
     loop = Loop(executor="job.toml").executing().on_message(TargetHeld, say("Paused"), "approval")
     assert loop.do("tick", 0).do("tick", 20).machine.status.seconds == 0 and loop.state == "Paused"
     assert loop.do("resume").of(Order)[-1].do == "resume"
-    loop.do("pause").do("resume")
+    loop.do("pause").do("resume").on_message(WorkerFailed, "dead", "Its queue died")
     again = Loop(msgspec.json.decode(loop.saved, type=checkpoint.Checkpoint), executor="job.toml")
     names = [each.name for each in (*loop.of(Order), *again.of(Order)) if each.do in ("ask", "execute")]
-    assert len(names) == 4 and names[0] != names[1] == names[2] == names[3]
+    assert len(names) == 5 and len(set(names[1:]) - {names[0]}) == len(set(names[1:])) == 1
 
 
 def test_the_next_request_names_what_was_recalled_for_it_and_a_stop_still_writes_it():
