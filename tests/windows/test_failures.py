@@ -30,11 +30,11 @@ sys.stdin.read()
 
 
 def test_a_busy_clipboard_is_retried_and_then_reported(monkeypatch):
-    run_state = desktop.current().clipboard()
+    clipboard = desktop.current().clipboard()
     with subprocess.Popen([sys.executable, "-c", HOG], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as hog:
         assert int(hog.stdout.readline())
         with pytest.raises(Problem, match="keeps the clipboard open"):
-            run_state.write("x")
+            clipboard.write("x")
         copy = clip.pyperclip.copy
 
         def copy_then_let_go(text):
@@ -44,8 +44,18 @@ def test_a_busy_clipboard_is_retried_and_then_reported(monkeypatch):
                 hog.stdin.close()
 
         monkeypatch.setattr(clip.pyperclip, "copy", copy_then_let_go)
-        run_state.write("second try")
-    assert run_state.read() == "second try"
+        clipboard.write("second try")
+    assert clipboard.read() == "second try"
+
+
+def test_a_clipboard_that_has_not_changed_is_not_opened_again():
+    clipboard = desktop.current().clipboard()
+    clipboard.write("first")
+    assert clipboard.read() == "first"
+    with subprocess.Popen([sys.executable, "-c", HOG], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as hog:
+        assert int(hog.stdout.readline()) and clipboard.read() == "first"
+    desktop.current().clipboard().write("second")
+    assert clipboard.read() == "second"
 
 
 def test_input_for_an_elevated_window_is_an_error(monkeypatch):

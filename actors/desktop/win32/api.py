@@ -64,6 +64,7 @@ user32 = _library(
     GetClassNameW=(c_int, HANDLE, LPWSTR, c_int),
     GetClientRect=(BOOL, HANDLE, POINTER(RECT)),
     GetClipboardData=(HANDLE, UINT),
+    GetClipboardSequenceNumber=(DWORD,),
     GetCursorPos=(BOOL, POINTER(POINT)),
     GetDesktopWindow=(HANDLE,),
     GetForegroundWindow=(HANDLE,),

@@ -13,6 +13,7 @@ import pyperclip
 
 from actors.desktop import ClipboardItems
 from actors.desktop.win32 import clip_formats
+from actors.desktop.win32.api import user32
 from engine.phrase import Problem, say
 
 assert sys.platform == "win32"
@@ -22,8 +23,15 @@ _T = TypeVar("_T")
 
 
 class Win32Clipboard:
+    def __init__(self) -> None:
+        self._read_at, self._text = 0, ""
+
     def read(self) -> str | None:
-        return _ask_owner(pyperclip.paste, BUSY_LIMIT_S + 1) or None
+        """It is opened only after a change. An app that finds it open just when it wants to copy may give up."""
+        number = user32.GetClipboardSequenceNumber()  # 0 without access
+        if not (number and number == self._read_at and self._text):
+            self._read_at, self._text = number, _ask_owner(pyperclip.paste, BUSY_LIMIT_S + 1) or ""
+        return self._text or None
 
     def read_html(self) -> str | None:
         return _ask_owner(clip_formats.read_html, BUSY_LIMIT_S)
