@@ -8,11 +8,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.product import COMMAND, command, status
 from tests.support.screen import xdotool
 from tests.support.waiting import LIMIT_S, eventually
 
 
+@pytest.mark.full
 def test_a_second_panel_shows_the_run_so_far_and_controls_it(chat, start, shot):
     product = start("run", chat.job("one", "two", "three"), "--json", probed=True)
     product.reaches("WaitingHold")

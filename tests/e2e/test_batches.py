@@ -96,6 +96,7 @@ def test_from_a_workbook_to_a_workbook_in_the_panel(chat, start, shot, tmp_path)
     assert load_workbook(tmp_path / "plants.xlsx").active["B2"].value == "fern"
 
 
+@pytest.mark.full
 def test_every_option_of_a_batch_can_be_set_in_the_panel(start, shot, tmp_path):
     (photo := tmp_path / "photo.png").write_bytes(b"x")
     panel = start(probed=True).window()
@@ -179,6 +180,7 @@ def test_every_view_shows_each_reply(chat, start, browser, picture, tmp_path):
     picture(report, "report-replies")
 
 
+@pytest.mark.full
 @pytest.mark.timeout(240)
 def test_several_jobs_take_turns_each_in_its_own_window(windowed, start, tmp_path):
     """The second window lies over the first one's box. The run is killed in the second job."""

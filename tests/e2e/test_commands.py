@@ -106,6 +106,7 @@ def test_no_child_outlives_a_killed_supervisor(chat, start):
     assert screen.clipboard() == "mine"
 
 
+@pytest.mark.full
 def test_the_demo_makes_its_own_display_and_says_what_the_page_received(start, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     product = start("demo", env=os.environ | {"DISPLAY": ""})

@@ -85,6 +85,7 @@ def test_a_case_passes_run_after_run_and_sends_once_each_time(size):
     assert seen == [("accessibility", how, False, read, []) for how, read in hows] * runs
 
 
+@pytest.mark.full
 def test_it_keeps_passing_as_the_button_loses_its_id_and_then_its_label(keep):
     with Agent() as agent:
         agent.does("wait", ms=0)  # One supervisor for all three

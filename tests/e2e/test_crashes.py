@@ -52,7 +52,7 @@ def play_along(chat, product, seconds):
 
 
 @pytest.mark.timeout(1500)
-@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.full) for seed in (2, 3))])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.full) for seed in (1, 2, 3))])
 def test_chaos(chat, start, size, seed):
     chance, trials, tally = random.Random(seed), size(2, 50), collections.Counter()
     messages = [f"第 {number} 条\nof seed {seed}" for number in range(1, 4 * trials + 2)]
@@ -87,6 +87,7 @@ def test_chaos(chat, start, size, seed):
     print(f"\nchaos: {trials} trials, {len(chat.received)} prompts, {sorted(tally.items())}")
 
 
+@pytest.mark.full
 def test_the_panel_goes_on_after_a_crash_and_asks_about_a_doubt(chat, start, shot):
     chat.reset(pasteLateMs=1500)
     product = start("run", chat.job("one", "two", "three"), "--no-panel", "--json")

@@ -45,7 +45,15 @@ def layout():
 
 
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize(("keyboard", "late_ms"), [("us", 0), ("us", 500), ("ru", 0), ("us(dvorak)", 0)])
+@pytest.mark.parametrize(
+    ("keyboard", "late_ms"),
+    [
+        pytest.param("us", 0, marks=pytest.mark.full),
+        ("us", 500),
+        ("ru", 0),
+        pytest.param("us(dvorak)", 0, marks=pytest.mark.full),
+    ],
+)
 def test_awkward_prompts_arrive_exactly(chat, start, layout, size, keyboard, late_ms):
     layout(keyboard)
     chat.reset(pasteLateMs=late_ms)

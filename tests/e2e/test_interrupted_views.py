@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.phone import Remote, chromium, confirm, phone
@@ -11,6 +12,7 @@ from tests.support.waiting import eventually
 LIMITED = {"banner": {"text": "You have reached your usage limit. Try again in 2 hours."}, "replyMs": 100}
 
 
+@pytest.mark.full
 def test_one_limit_is_tried_again_and_one_is_given_up_on(chat, start, tmp_path, shot, request):
     chat.reset(replyMs=1500, script=[{}, LIMITED, {}, LIMITED])
     prompts = ("List the parser's weak spots.", "请整理 parse() 这个函数。", "Write the changelog.", "Run the tests.")

@@ -106,6 +106,7 @@ def test_a_failing_test_is_mended_through_every_recovery_and_a_kill(model, proje
     assert all(KEY not in text for text in (*said, *(each.text for each in model.asked)))
 
 
+@pytest.mark.full
 def test_the_panel_pauses_it_at_once_and_takes_a_correction(model, project, start, own_display, shot):
     own_display(1100, 760)
     model.executor = lambda asked: shell(SLOW, "touch second") if asked.step < 3 else "Done as told."

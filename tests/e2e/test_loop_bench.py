@@ -50,6 +50,7 @@ def test_bench_writes_predictions_that_apply(model, project, start, headless, tm
     assert command(*arguments, "--only", "us__sums-1").returncode == 0 and len(model.asked) == count
 
 
+@pytest.mark.full
 def test_bench_works_in_the_instances_image(model, project, start, headless, tmp_path):
     """Docker is a fake, which runs the real agent server on a folder that stands for /testbed."""
     git(tmp_path, "clone", "-q", project, testbed := tmp_path / "testbed")

@@ -23,6 +23,7 @@ def model_cache(monkeypatch):
     monkeypatch.setenv("HF_HUB_CACHE", str(installed("The embedding model", "huggingface/hub")))
 
 
+@pytest.mark.full
 def test_reworded_queries_find_their_cycle_among_500(tmp_path):
     write_history(tmp_path, five_hundred())
     cycles, found = history(tmp_path, "(?!)"), {}

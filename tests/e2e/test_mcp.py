@@ -112,6 +112,7 @@ def test_actions_sent_without_waiting_are_done_in_their_order(client):
         assert "".join(each["key"] for each in received(server, "keydown", len(keys))) == keys
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("client", [("--call-limit", "1")], indirect=True)
 def test_a_long_wait_ends_before_its_client_gives_up(client):
     error = call(client, "wait", ms=600_000)["structuredContent"]["error"]

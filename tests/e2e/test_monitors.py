@@ -3,6 +3,7 @@
 import os
 import subprocess
 
+import pytest
 from Xlib import Xatom
 from Xlib.display import Display
 
@@ -18,6 +19,7 @@ def two_monitors(own_display):
         subprocess.run(["xrandr", "--setmonitor", name, geometry, output], check=True, capture_output=True)
 
 
+@pytest.mark.full
 def test_the_panel_follows_the_scale_and_keeps_its_text(own_display, start, shot):
     own_display(2560, 1800)
     panel = start(probed=True).window()

@@ -38,7 +38,11 @@ def finish(chat, product, indexes):
 
 
 @under_both_rules
-@pytest.mark.parametrize("mail_title", ["Inbox - Webmail", "Practice chat"], ids=["another title", "the same title"])
+@pytest.mark.parametrize(
+    "mail_title",
+    [pytest.param("Inbox - Webmail", marks=pytest.mark.full), "Practice chat"],
+    ids=["another title", "the same title"],
+)
 def test_another_tab_during_a_reply_pauses_it_until_the_chat_is_back(tabs, start, rule, mail_title):
     chat = tabs.chat.reset()
     tabs.mail.order("retitle", timeout=0, title=mail_title)
@@ -75,6 +79,7 @@ def test_resume_accepts_the_page_that_is_there(tabs, start):
     assert tabs.mail.wait(lambda: tabs.mail.received == ["two"], 30)
 
 
+@pytest.mark.full
 @under_both_rules
 def test_a_chat_may_rename_itself_and_animate_its_title(tabs, start, rule):
     chat = tabs.chat.reset(centred=rule == "auto")

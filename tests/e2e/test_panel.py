@@ -2,6 +2,7 @@
 
 import subprocess
 
+import pytest
 from Xlib.display import Display
 
 from engine.files import jobs
@@ -88,6 +89,7 @@ def test_the_whole_journey(chat, start, shot):
     product.leaves_nothing()
 
 
+@pytest.mark.full
 def test_editing_loses_no_text_even_to_a_crash(chat, start, shot):
     product = start(probed=True)
     panel = product.window()
@@ -219,6 +221,7 @@ def test_the_run_ends_with_the_panel_that_launched_it(chat, start):
     product.leaves_nothing()
 
 
+@pytest.mark.full
 def test_ready_is_taught_saved_with_the_job_and_run(chat, start, shot, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     chat.reset(enterSends=True)

@@ -3,6 +3,8 @@
 import re
 import time
 
+import pytest
+
 from engine.files import jobs
 from engine.geometry import Point, Rect, Roi
 from engine.job.model import Hold, Job
@@ -18,6 +20,7 @@ from tests.support.staged_hub import staged
 from tests.support.waiting import eventually
 
 
+@pytest.mark.full
 def test_screen_rules_are_added_edited_moved_and_removed(start, shot, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     panel = start(probed=True).window()

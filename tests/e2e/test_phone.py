@@ -146,6 +146,7 @@ def test_strangers_other_pages_guesses_and_viewers_are_refused(chat, start, tmp_
     assert product.exit_code() == 3 and secure.link.startswith("https://")
 
 
+@pytest.mark.full
 @pytest.mark.timeout(400)
 def test_a_streaming_reply_takes_a_tenth_of_whole_frames_and_a_still_screen_nothing(chat, start, size):
     chat.reset(replyMs=280_000, repeat=400)  # 200 characters a second
@@ -168,6 +169,7 @@ def test_a_streaming_reply_takes_a_tenth_of_whole_frames_and_a_still_screen_noth
     pytest.fail("frames went on coming")
 
 
+@pytest.mark.full
 def test_a_login_page_pauses_the_run_and_is_shown_beside_the_chat(chat, start, browser, picture, shot, tmp_path):
     product, remote = running(chat, start, "第一条", "two", "three", drift=True, panel=True)
     chat.finish()

@@ -34,6 +34,7 @@ def watching(chat, start, browser):
     assert not page.errors
 
 
+@pytest.mark.full
 def test_send_again_and_skip_and_the_end_that_says_so(chat, watching):
     product, remote, page = watching
     confirm(page, "#again")

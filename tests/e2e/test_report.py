@@ -41,7 +41,7 @@ def pictures_in(path):
     return {each.index: Image.open(io.BytesIO(each.png)) for each in messages if isinstance(each, WindowPicture)}
 
 
-@pytest.mark.parametrize("rule", ["change", "ready", "auto"])
+@pytest.mark.parametrize("rule", ["change", pytest.param("ready", marks=pytest.mark.full), "auto"])
 def test_each_message_has_a_picture_of_the_window_as_its_reply_ended(chat, start, tmp_path, opened, rule):
     chat.reset(replyMs=1500)
     job = chat.job("Review the parser", "请整理这个函数", hold=READY | {"rule": rule, "start_timeout_s": 4.0})

@@ -14,6 +14,7 @@ PRESETS = jobs.load(Path(__file__).parents[2] / "configs/rules.toml").job.rules
 LIMIT = {"text": "Note: we default stop the agent after 25 tool calls.", "button": "resume the conversation"}
 
 
+@pytest.mark.full
 def test_presets_get_past_banners_that_stay_or_come_back_and_the_last_is_not_taken_for_the_end(chat, start, shot):
     again = {"text": "Copilot has been working on this for a while. Continue to iterate?", "button": "Continue"}
     script = [{}, {"banner": LIMIT | {"stays": True}}, {"banner": again | {"then": {"banner": again}}}]
@@ -27,7 +28,7 @@ def test_presets_get_past_banners_that_stay_or_come_back_and_the_last_is_not_tak
     assert not any(each["early"] for each in chat.of("paste") + chat.of("resumed")) and not chat.look()["busy"]
 
 
-@pytest.mark.parametrize("hold", [READY, {}], ids=["ready", "change"])
+@pytest.mark.parametrize("hold", [READY, pytest.param({}, marks=pytest.mark.full)], ids=["ready", "change"])
 def test_a_rule_sends_its_text_and_another_pauses(chat, start, hold):
     script = [
         {"banner": {"text": "网络连接中断，请稍后重试。"}},

@@ -23,7 +23,7 @@ def replies(product):
     return [(each["text"], each.get("reading", "whole")) for each in product.events if each["event"] == "reply"]
 
 
-@pytest.mark.parametrize("style", ["line", "spinner"])
+@pytest.mark.parametrize("style", ["line", pytest.param("spinner", marks=pytest.mark.full)])
 def test_prompts_arrive_exactly_and_replies_come_back_whole(style, tmux, pane_queue, tmp_path):
     tmux.shell()
     pane = tmux.agent(style, beside=tmux.shell())
@@ -44,6 +44,7 @@ def test_prompts_arrive_exactly_and_replies_come_back_whole(style, tmux, pane_qu
     product.leaves_nothing()
 
 
+@pytest.mark.full
 def test_with_no_sign_of_work_a_silence_is_sat_out(tmux, pane_queue, tmp_path):
     pane = tmux.agent("mute")
     options = ("--trace", trace := tmp_path / "t.trace")
@@ -162,6 +163,7 @@ def test_eight_panes_at_once_get_their_own_prompts_and_stop_together(tmux, pane_
     assert all(pane.received == prompts[pane][:2] for pane in panes)
 
 
+@pytest.mark.full
 def test_one_prompt_file_keeps_its_progress_for_each_pane(tmux, start, tmp_path):
     (file := tmp_path / "prompts.md").write_text("hold\n\n---\n\nlast")
     one, two = tmux.agent(), tmux.agent()

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import screen
@@ -41,6 +42,7 @@ def test_the_phone_shows_which_run_needs_a_person_and_answers_its_approval(tmux,
     assert first.exit_code() == 3 and working.received == ["<b>hold</b> hold"] and not page.errors
 
 
+@pytest.mark.full
 def test_the_panel_offers_the_panes_and_the_hotkey_stops_every_queue(
     tmux, pane_queue, start, own_display, shot, monkeypatch
 ):

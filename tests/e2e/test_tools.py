@@ -164,7 +164,7 @@ def test_waits_end_on_what_they_watch_or_time_out(playground):
         assert agent.does("wait", mode="text", text="Ready", region=result, timeout_ms=0)["matches"]
 
 
-@pytest.mark.parametrize("how", ["command", "hotkey"])
+@pytest.mark.parametrize("how", [pytest.param("command", marks=pytest.mark.full), "hotkey"])
 def test_stop_cuts_off_a_hold_and_outlives_the_supervisor_until_resume(playground, how):
     click = {"action": "click", "target": {"point": BLANK}}
     with Agent() as agent:
@@ -182,6 +182,7 @@ def test_stop_cuts_off_a_hold_and_outlives_the_supervisor_until_resume(playgroun
     assert command("stop").returncode == 0 and code_of(once("operate", **click)) == "STOPPED"
 
 
+@pytest.mark.full
 def test_stopping_a_queue_locks_the_tools_only_until_it_has_been_continued_to_its_end(chat, start):
     move, job = {"action": "key_tap", "keyboard": {"keys": "shift"}}, chat.job("one", "two")
     assert once("operate", **move)["ok"]
@@ -222,6 +223,7 @@ def test_a_client_keeps_its_supervisor_when_the_one_that_started_it_leaves(playg
         assert second.does("screenshot") and live_runs()[0] != run
 
 
+@pytest.mark.full
 def test_a_frozen_or_killed_locator_delays_no_stop_and_comes_back(playground):
     with Agent() as agent:
         agent.does("wait", ms=0)

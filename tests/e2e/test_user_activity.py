@@ -67,6 +67,7 @@ def test_keys_typed_between_paste_and_send_refuse_the_send(chat, start, tmp_path
     assert next(each.step for each in recorded(trace, Gesture) if each.id == refusal.id) in ("check", "send")
 
 
+@pytest.mark.full
 def test_neither_our_own_input_nor_the_wheel_holds_anything_up(chat, start, tmp_path):
     chat.reset(enterSends=True, replyMs=1000)
     job = chat.job("one", "two", target=Target(input=chat.target.input), hold={"rule": "auto", "hold_s": 0.8})

@@ -18,6 +18,7 @@ def workspace(own_display, tmp_path):
         yield folder
 
 
+@pytest.mark.full
 def test_three_commands_run_in_turn_in_its_terminal(workspace, start, tmp_path, shot):
     commands = (
         "clear; sleep 2; echo one > log; seq 100000 100020",

@@ -32,7 +32,7 @@ def parts():
         return [part(f"named-{dpi}dpi", *named, dpi=dpi, limit_s=900) for dpi in (96, 144)]
     return [
         part("panel-96dpi", MAIN_JOB, "-k", PANEL, full=True),
-        part("panel-144dpi", MAIN_JOB, "-k", PANEL, dpi=144),
+        part("panel-144dpi", MAIN_JOB, "-k", PANEL, dpi=144, full=True),
         part("main-job", MAIN_JOB, "-k", f"not ({PANEL})"),
         part("contracts", CONTRACTS, limit_s=500),
         part("auto", AUTO),

@@ -27,6 +27,7 @@ def test_an_open_file_is_no_chat_box_and_stays_as_it_is(open_app, start, tmp_pat
     assert xdotool("getactivewindow", "getwindowname").startswith(FILE) and not model.turns  # An edit adds a dot.
 
 
+@pytest.mark.full
 @pytest.mark.timeout(300)
 def test_marking_asks_whether_it_is_the_terminal_and_the_job_keeps_the_answer(own_display, start, tmp_path, shot, home):
     own_display()

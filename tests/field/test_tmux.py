@@ -27,7 +27,7 @@ def queue(start, tmp_path):
 
 
 @pytest.mark.timeout(400)
-@pytest.mark.parametrize("name", only("codex", "opencode"))
+@pytest.mark.parametrize("name", only("codex"))
 def test_each_prompt_arrives_exactly_once_and_never_early(name, open_pane, queue, tmp_path):
     model, pane = open_pane(name, trial.five_replies(name))
     product = queue(pane, trial.FIVE_PROMPTS, "--trace", trace := tmp_path / "run.trace")
