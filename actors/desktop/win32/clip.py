@@ -13,10 +13,11 @@ import pyperclip
 
 from actors.desktop import ClipboardItems
 from actors.desktop.win32 import clip_formats
-from actors.desktop.win32.api import user32
 from engine.phrase import Problem, say
 
 assert sys.platform == "win32"
+
+from actors.desktop.win32.api import user32
 
 BUSY_LIMIT_S = 2.0
 _T = TypeVar("_T")
