@@ -45,6 +45,7 @@ const LONG_PASTE = 300;
 
 const [box, send, transcript, count, attachment] =
   ["box", "send", "transcript", "count", "attachment"].map((id) => document.getElementById(id));
+const pasteTimers = []; // A reset cancels them, or a late paste would land in the new chat.
 let chosen = {};
 let reply = null;
 let attached = "";
@@ -166,6 +167,7 @@ function showBanner({ text, button, stays, then }) {
 
 function reset(given) {
   endReply();
+  pasteTimers.splice(0).forEach(clearTimeout);
   chosen = { ...DEFAULTS, ...given };
   for (const name of ["hover", "corner", "centred", "avatar", "dark", "ring", "threeLooks"]) {
     document.body.classList.toggle(name, chosen[name]);
@@ -182,10 +184,11 @@ function upload(text, ms) {
   fill("", text);
   send.disabled = true;
   attachment.textContent = "Uploading…";
-  setTimeout(() => {
+  const uploaded = () => {
     send.disabled = false;
     attachment.textContent = `Pasted text, ${text.length} characters`;
-  }, ms);
+  };
+  pasteTimers.push(setTimeout(uploaded, ms));
 }
 
 send.addEventListener("click", submit);
@@ -204,7 +207,7 @@ box.addEventListener("paste", (event) => {
   if (deaf || uploads || pasteLateMs) event.preventDefault();
   if (deaf) return;
   if (uploads) upload(attached + text, uploadMs);
-  else if (pasteLateMs) setTimeout(() => fill(box.value + text), pasteLateMs);
+  else if (pasteLateMs) pasteTimers.push(setTimeout(() => fill(box.value + text), pasteLateMs));
 });
 // A wheel that turns while holdcue holds Ctrl would zoom the page.
 addEventListener("wheel", (event) => event.ctrlKey && event.preventDefault(), { passive: false });
