@@ -1,5 +1,6 @@
 """A GTK dialog that writes down what happens to it. Usage: gtk_app.py LOG"""
 
+import functools
 import json
 import os
 import sys
@@ -11,9 +12,19 @@ gi.require_version("Gtk", "3.0")
 from gi.repository import GLib, Gtk  # noqa: E402
 
 
-def note(*event):
+def write(*event):
     with open(sys.argv[1], "a", encoding="utf-8") as log:  # noqa: PTH123
         print(json.dumps(event, ensure_ascii=False), file=log)
+
+
+@functools.cache
+def note_shown():
+    write("shown")
+
+
+def note(*event):
+    note_shown()  # First, however soon a click comes, so that it does not fall into a later step's lines.
+    write(*event)
 
 
 def known_as(widget, identifier, name=None):
@@ -61,7 +72,7 @@ top.set_submenu(menu)
 bar.add(top)
 for each in (bar, entry, status, actions, hazards):
     dialog.get_content_area().add(each)
-dialog.connect("map-event", lambda *_: GLib.timeout_add(200, note, "shown"))
+dialog.connect("map-event", lambda *_: GLib.timeout_add(200, note_shown))
 dialog.connect("destroy", Gtk.main_quit)
 dialog.show_all()
 Gtk.main()
