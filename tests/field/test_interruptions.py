@@ -67,7 +67,8 @@ def place_of(label):
     """Of the lowest that there is."""
     ocr, image = Ocr(), screen.grab()[0].bgra
     lines = filter(None, (ocr.line(image, box) for box in ocr.boxes(image)))
-    return max((each for each in lines if each.text.strip() == label), key=lambda each: each.box.y).box.centre
+    found = [each for each in lines if each.text.strip(" |") == label]  # A split button's divider may read as a bar.
+    return max(found, key=lambda each: each.box.y).box.centre
 
 
 def say_no(name):
