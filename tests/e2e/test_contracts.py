@@ -137,7 +137,7 @@ def test_a_gtk_app_is_launched_worked_through_its_tree_and_ended(greeter):
     screen.copy("the user's own")
     case = greeter.case(
         "greet",
-        {"assert": {"fileExists": "gtk.log"}},
+        {"assert": {"logPattern": "shown", "fileExists": "gtk.log"}},
         {"type": "name", "text": "张三", "read": "name"},
         {"click": "greet", "assert": "greeted", "read": "status"},
         {"type": "name", "text": "李四", "mouse": True, "assert": {"logPattern": '"李四"'}},
