@@ -25,13 +25,13 @@ from engine.geometry import Point, Rect
 from engine.guard import PageTerms
 
 SETTLE_S = 0.5
+RECENT_S = 3.0
 Rows = frozenset[int]
 """The hash of each different row of pixels."""
 
 _STRIP_PX = 480
 _TOOLBARS_PX = 120
 _ABOVE_INPUT_PX = 40
-_RECENT_S = 3.0
 _AFTER_SEND_EVERY_S, _STILL_EVERY_S = 0.1, 1.5
 _RESTED_S = 0.75
 _FEW_ROWS, _OVER_A_LINE_ROWS, _MANY_ROWS = 8, 24, 40
@@ -98,13 +98,13 @@ class PageCheck:
 
     def is_touched(self, now: float) -> bool:
         """Whether a person has pressed anything since shortly before the last look at the run's page."""
-        return self._pressed_at > (self._history[-1].at if self._history else now) - _RECENT_S
+        return self._pressed_at > (self._history[-1].at if self._history else now) - RECENT_S
 
     def needs_look(self, title: str, now: float) -> bool:
         if self._verdict is not Verdict.SAME or not self._history or self.is_touched(now) or self._is_new(title):
             return True
         still = len(self._history) > 1 and self._history[-1].rows == self._history[-2].rows
-        every_s = _AFTER_SEND_EVERY_S if now - self._sent_at < _RECENT_S / 2 else _STILL_EVERY_S if still else SETTLE_S
+        every_s = _AFTER_SEND_EVERY_S if now - self._sent_at < RECENT_S / 2 else _STILL_EVERY_S if still else SETTLE_S
         return now - self._history[-1].at >= every_s
 
     def pressed(self, now: float) -> None:
@@ -179,7 +179,7 @@ class PageCheck:
             return True
         # After a long gap between looks, a reply may have replaced every row.
         last = self._history[-1]
-        comparable = seen.title != last.title or self._doubted_at - last.at <= _RECENT_S
+        comparable = seen.title != last.title or self._doubted_at - last.at <= RECENT_S
         jumped = comparable and self._has_jumped(last.rows, seen.rows)
         return not jumped or self._goes_on(seen, _SURVIVING, _MANY_ROWS)
 
@@ -214,7 +214,7 @@ class PageCheck:
 
     def _is_likely_renaming(self, seen: PageSample) -> bool:
         before, title = self._before, seen.title
-        if before.at < self._first_sent_at + _RECENT_S or (self.title and self.title in title):
+        if before.at < self._first_sent_at + RECENT_S or (self.title and self.title in title):
             return True
         barely_begun = self._first_sent and len(self._own(before.rows)) < _OVER_A_LINE_ROWS
         if barely_begun and self._sent_at == self._first_sent_at and not self._has_jumped(before.rows, seen.rows):

@@ -6,10 +6,13 @@ from typing import Literal
 
 from actors.desktop import Presses, Windows
 from engine.geometry import Point
+from engine.page_check import RECENT_S
 from engine.protocol.commands import Step
 
 POINTER_RESTS_S = 0.5
 KEYS_REST_S = 1.0
+_REST_BEFORE_READING_S = RECENT_S + 1.0
+"""Reading selects the page. Soon after a press, the page check would take that jump for another tab."""
 _RELY_ON_THE_BOX = ("paste", "send", "check")
 
 
@@ -45,7 +48,8 @@ class UserActivity:
         now, relies = time.monotonic(), step in _RELY_ON_THE_BOX
         if now - self._moved_at < POINTER_RESTS_S:
             return "moving"
-        if now - self._pressed_at < KEYS_REST_S or (relies and self._may_have_typed):
+        rest_s = _REST_BEFORE_READING_S if step == "read" else KEYS_REST_S
+        if now - self._pressed_at < rest_s or (relies and self._may_have_typed):
             self._may_have_typed &= not relies
             return "typing"
         return ""

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 
 from engine.job.target import Target
-from engine.protocol.commands import Gesture
+from engine.protocol.commands import Gesture, ReplyRead
 from engine.protocol.events import Refused
 from ipc.trace.reader import Trace
 from tests.support.screen import xdotool
@@ -65,6 +65,20 @@ def test_keys_typed_between_paste_and_send_refuse_the_send(chat, start, tmp_path
     refusal = eventually(lambda: recorded(trace, Refused))[0]
     assert refusal.person == "typing"
     assert next(each.step for each in recorded(trace, Gesture) if each.id == refusal.id) in ("check", "send")
+
+
+def test_a_press_just_before_a_reply_is_read_does_not_make_its_selection_another_page(chat, start, tmp_path):
+    chat.reset(enterSends=True, repeat=3)
+    hold = {"rule": "auto", "hold_s": 0.8}
+    job = chat.job("one", target=Target(input=chat.target.input), hold=hold, keep_replies=True)
+    product = start("run", job, "--no-panel", "--json", "--trace", trace := tmp_path / "run.trace")
+    product.reaches("WaitingHold")
+    with over_and_over("key", "--repeat", 5, "--delay", 60, "shift"):
+        chat.finish()
+        eventually(lambda: any(each.step == "read" for each in recorded(trace, Gesture)))
+    eventually(lambda: product.saw(state="Paused") or product.saw(event="done"))
+    assert not product.saw(state="Paused"), product.errors
+    assert product.exit_code() == 0 and [each.reading for each in recorded(trace, ReplyRead)] == ["whole"]
 
 
 @pytest.mark.full
