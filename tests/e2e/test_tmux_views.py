@@ -86,6 +86,7 @@ def test_a_run_on_a_pane_has_its_own_panel_and_leaves_the_display_free(tmux, sta
     pause(product, "Run touch made?")
     names = {each.name() for each in product.processes()}
     assert "hc-hotkey" in names and not names & {"hc-sampler", "hc-evaluator", "hc-input", "hc-locator"}
+    product.window().shows("state", "Waiting for you")
     shot("panel-pane-approval")
     assert command("tool", "screenshot").returncode == 0
     product.window().click("stop")
